@@ -2,6 +2,39 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    """A rewrite that a message offers: the `part` that it shows, what that is for, and the whole text with it."""
+
+    part: str
+    purpose: str
+    text: str
+
+
+class Advice(str):
+    """A message that knows the rewrites that it offers. They last through `+`, but not through an f-string."""
+
+    remedies: tuple[Remedy, ...] = ()
+
+    @staticmethod
+    def of(text: str, remedies: Iterable[Remedy]) -> "Advice":
+        advice = Advice(text)
+        advice.remedies = tuple(remedies)
+        return advice
+
+    def __add__(self, after: str) -> "Advice":
+        return Advice.of(f"{self}{after}", remedies_in(self) + remedies_in(after))
+
+    def __radd__(self, before: str) -> "Advice":
+        return Advice.of(f"{before}{self}", self.remedies)
+
+
+def remedies_in(message: object) -> tuple[Remedy, ...]:
+    if isinstance(message, Advice):
+        return message.remedies
+    return ()
 
 
 class DiceError(Exception):
@@ -11,6 +44,18 @@ class DiceError(Exception):
     Traceback (most recent call last):
     exactdice.errors.DiceError: ...
     """
+
+    @property
+    def remedies(self) -> tuple[Remedy, ...]:
+        """The rewrites that the message offers.
+
+        >>> try:
+        ...     evaluate("2d6r1 + 3")
+        ... except DiceError as error:
+        ...     [remedy.text for remedy in error.remedies]
+        ['2d6ro1 + 3', '2d6rr1 + 3']
+        """
+        return remedies_in(next(iter(self.args), ""))
 
 
 class NotationError(DiceError):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from exactdice.anydice.library import LIBRARY
 from exactdice.anydice.parser import CLOSERS, Parser, tokens
 from exactdice.anydice.syntax import SLOT, Mistake
+from exactdice.errors import Advice, Remedy
 
 _LONGEST_LINE = 300
 _MOST_SLIPS = 5  # in one line
@@ -152,7 +153,10 @@ def with_advice(mistake: Mistake) -> Mistake:
         else:
             break
         if trial.works:
-            return Mistake(f"{'; '.join(causes)}. Write: {line.strip()}", text, mistake.position)
+            mended_line = Remedy(line.strip(), "", before + line + after)
+            return Mistake(
+                Advice.of(f"{'; '.join(causes)}. Write: {line.strip()}", [mended_line]), text, mistake.position
+            )
     if causes and not trial.parses:
         return Mistake(f"{mistake.problem}; {causes[0]}", text, mistake.position)
     return mistake

@@ -114,7 +114,7 @@ def _outside_summary(summary: Call, let: Let) -> NotationError:
     rewrite = Rewrite(f"{summary.text[:opened]}let {let.name} = {let.value.text} in {summary.text[opened:]}")
     return summary.error(
         f"{summary.function.name}() sums up every roll, but {let.name} is one roll made outside it; "
-        f"move the let inside: {offer(rewrite)}"
+        "move the let inside: " + offer(rewrite, instead_of=let if let.body is summary else None)
     )
 
 
@@ -133,8 +133,10 @@ def _check_given(given: Given, allowed: bool, bindings: Bindings, parameters: se
         value, test = given.value.text, given.test.text
         shared, times = re.subn(rf"(?<![\w)]){re.escape(value)}(?![\w!(])", "r", test)
         form = f"let r = {value} in r given {shared}"
-        advice = offer(Rewrite(form if times and parses(form) else "let r = 2d6 in r given r > 7"))
-        raise given.test.error(f"this test shares no roll with the value, since each written roll is its own; {advice}")
+        advice = offer(Rewrite("let r = 2d6 in r given r > 7"))
+        if times and parses(form):
+            advice = offer(Rewrite(form), instead_of=given)
+        raise given.test.error("this test shares no roll with the value, since each written roll is its own; " + advice)
 
 
 def _check_arguments(call: Call, bindings: Bindings) -> None:
@@ -181,5 +183,5 @@ def _check_use(call: Call, given: Mapping[str, Node], bindings: Bindings) -> Non
     if check and (misuse := check(call.function.name, {name: written(node) for name, node in given.items()})):
         problem = misuse.problem
         if misuse.rewrites:
-            problem += "; " + offer(*starmap(Rewrite, misuse.rewrites.items()))
+            problem += "; " + offer(*starmap(Rewrite, misuse.rewrites.items()), instead_of=call)
         raise given.get(misuse.parameter or "", call).error(problem)

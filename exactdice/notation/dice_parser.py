@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 
-from exactdice.errors import NotationError
+from exactdice.errors import Advice, NotationError, Remedy
 from exactdice.notation import foreign
 from exactdice.notation.rewrites import Rewrite, offer, parses
 from exactdice.notation.scanner import COMPARISON, SYMBOLS, Scanner
@@ -154,7 +154,7 @@ class DiceParser(Scanner, ABC):
         if _COMPARISON.match(self.text, self.position):
             rewrite = Rewrite(f"{self.source.text[dice_start:start]}{word}1", "to compare the total")
             advice = self._instead(dice_start, self.position, [rewrite])
-            raise self.error(f"tools differ on {self.text[start]} before a comparison; {advice}", start)
+            raise self.error(f"tools differ on {self.text[start]} before a comparison; " + advice, start)
 
     def _modifier_named(self, word: str, dice_start: int) -> Modifier:
         if word in _CUTS:
@@ -226,14 +226,14 @@ class DiceParser(Scanner, ABC):
             return []
         sign, number = found.groups("") if found[2] else (found[0], "")
         readings = foreign.trigger_readings(foreign.Form(self.since(dice_start), "", sign, number))
-        raise self.error(f"tools differ on this; {self._instead(dice_start, found.end(), readings)}", self.position)
+        raise self.error("tools differ on this; " + self._instead(dice_start, found.end(), readings), self.position)
 
     def _foreign(self, found: re.Match[str], dice_start: int, earlier: list[Modifier]) -> NotationError:
         word, sign, number = found.groups("")
         dice_end = earlier[-1].start if earlier and isinstance(earlier[-1], Count) else self.position
         form = foreign.Form(self.source.text[dice_start:dice_end], self.since(dice_end), sign, number)
         advice = self._instead(dice_start, found.end(), foreign.readings(word, form))
-        return self.error(f'tools differ on "{word}"; {advice}', found.start())
+        return self.error(f'tools differ on "{word}"; ' + advice, found.start())
 
     def _instead(self, start: int, end: int, readings: list[Rewrite]) -> str:
         """Advice to put one of these from `start` to `end`: shown in the whole text, unless the rest has faults too."""
@@ -247,7 +247,10 @@ class DiceParser(Scanner, ABC):
                 rewrites.append(Rewrite(everything, purpose))
             else:
                 rewrites.append(Rewrite(part, f"for {text[start:end]} {purpose}"))
-        return offer(*rewrites)
+        remedies = [
+            Remedy(part, purpose, text[:start] + part + text[end:]) for part, purpose in readings if parses(part)
+        ]
+        return Advice.of(offer(*rewrites), remedies)
 
     def trailing(self, last: Node | None) -> NotationError:
         """The error for something that cannot follow a whole expression, with its likely cause."""

@@ -85,7 +85,7 @@ class Environment:
 
     def _if_anydice(self, error: NotationError) -> NotationError:
         """The same error, or one that points to the other front end if the text looks meant for that."""
-        if "output" not in self.definitions and re.search(_ANYDICE_PROGRAM, error.text):
+        if "output" not in self.definitions and looks_like_a_program(error.text):
             problem = "this looks like an AnyDice program. Save it in a file, and run: exactdice anydice FILE"
         elif "output" not in {*self.definitions, *self.functions} and re.search(r"\boutput\s*\(", error.text):
             problem = "output(...) reads an AnyDice program, so name one with --use FILE.anydice; or run a whole "
@@ -131,6 +131,11 @@ class Environment:
 
 
 STANDARD = Environment()  # the built-in functions, and no names
+
+
+def looks_like_a_program(text: str) -> bool:
+    """Whether a text that is no notation seems to be meant for AnyDice."""
+    return bool(re.search(_ANYDICE_PROGRAM, text))
 
 
 def bare(name: str) -> str:

@@ -64,7 +64,7 @@ class Expression:
                 ". ".join([str(error), *shared_in_circles(self.tree.walk(), checks.lets_in(self.tree))])
             ) from None
         except UnboundedError as error:
-            raise UnboundedError(f"{error}{notes.capped(self.tree)}") from None
+            raise UnboundedError(str(error) + notes.capped(self.tree)) from None
 
     def _rehearse(self, names: Names, evaluator: Evaluator, allowed: float) -> None:
         from exactdice.notation.rehearsal import rehearse  # most runs never get so far

@@ -166,8 +166,8 @@ class _Scope:
 
     def _unknown(self, node: Name, own_names: list[str]) -> str:
         linker, name, as_label = self.linker, node.name, f'put it in quotes if it is a label: "{node.text}"'
-        if advice := counted_dice(name):
-            return f'there is no name "{name}"; {advice}'
+        if advice := counted_dice(name, node):
+            return f'there is no name "{name}"; ' + advice
         if name in linker.functions:
             return f"{name} is a function, of the form {linker.functions[name].form}; {as_label}"
         known = [
@@ -283,9 +283,9 @@ class _Scope:
         return tree
 
 
-def counted_dice(name: str) -> str | None:
+def counted_dice(name: str, node: Node | None = None) -> str | None:
     """Advice for a name such as nd6."""
     found = re.fullmatch(r"([^\W\d]+)(d[0-9]+\w*)", name)
     if found and parses(bracketed := f"({found[1]}){found[2]}"):
-        return f"a name that counts dice goes in brackets: {offer(Rewrite(bracketed))}"
+        return "a name that counts dice goes in brackets: " + offer(Rewrite(bracketed), instead_of=node)
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from exactdice.dice.outcomes import TESTS
+from exactdice.errors import Advice, Remedy
 from exactdice.notation.checks import Bindings, lets_in, reach, rolls_in
 from exactdice.notation.rewrites import Rewrite, offer, parses
 from exactdice.notation.rule_notes import on_rules
@@ -61,8 +62,8 @@ def other_readings(tree: Node) -> list[str]:
                 found += [*_on_sides(node), *_on_faces(node, bindings)]
             case Arithmetic(symbols=symbols) if "/" in symbols and node not in rounded:
                 if any(isinstance(inner, Dice) for inner in reach(node, {})):
-                    advice = offer(Rewrite(f"floor({node.text})", "to round down"))
-                    found.append(f"Division is exact, so fractions stay; {advice}.")
+                    advice = offer(Rewrite(f"floor({node.text})", "to round down"), instead_of=node)
+                    found.append("Division is exact, so fractions stay; " + advice + ".")
     return _pointing_to_dialects(list(dict.fromkeys([*found, *on_rules(nodes, bindings)])))
 
 
@@ -80,7 +81,7 @@ def _on_comparison(node: Compare) -> Iterator[str]:
     strict = node.symbol in _STRICT
     if counting := _as_count(node):
         inclusive = f" (Roll20's {node.symbol} means {node.symbol}=)" if strict else ""
-        yield f"{node.text} tests the total; {counting}{inclusive}."
+        yield f"{node.text} tests the total; " + counting + f"{inclusive}."
     elif node.source.from_chat and strict:
         before, after = node.source.text[node.start : node.left.end], node.source.text[node.left.end : node.end]
         yield _leaves_out(node.text, node.right, before + after.replace(node.symbol, node.symbol + "=", 1))
@@ -106,11 +107,12 @@ def _as_count(node: Compare) -> str | None:
         pool, modifiers = node.left.pool, node.left.modifiers
     if isinstance(right, Arithmetic):
         right = right.operands[0]
+    written = Node().at(node.source, node.start, right.end)
     if right.integer is None or any(map(_leaves_one_number, modifiers)):
         return None
     counting = Rewrite(f"{node.left.text}cs{node.symbol}{right.integer}", "to count the dice that pass, as Roll20 does")
     if isinstance(pool, Braces) and len(pool.items) > 1:
-        return None if modifiers else offer(counting)
+        return None if modifiers else offer(counting, instead_of=written)
     terms = pool.terms() if isinstance(pool, Braces) else [pool]
     dice = [die for die in map(_dice_under, terms) if die]
     in_braces = isinstance(pool, Braces) and any(isinstance(inner, Dice) for inner in pool.walk())
@@ -120,7 +122,7 @@ def _as_count(node: Compare) -> str | None:
         return "Roll20 adds to each die and counts those that pass, so that its {3d20+5}>21 is 3d20cs>=16 here"
     in_reach = any(1 <= right.integer <= _sides(die) for die in dice)
     if in_reach or node.source.from_chat or (isinstance(pool, Braces) and not modifiers):
-        return offer(counting)
+        return offer(counting, instead_of=written)
     return None
 
 
@@ -136,10 +138,12 @@ def _leaves_out(written: str, edge: Node, inclusive: str) -> str:
 def _on_sides(node: Dice) -> Iterator[str]:
     spelt = {66: "10*d6 + d6", 666: "100*d6 + 10*d6 + d6", 88: "10*d8 + d8", 44: "10*d4 + d4"}
     if (sides := _sides(node)) in spelt:
-        yield f"d{sides} is one die with {sides} faces; {offer(Rewrite(spelt[sides], 'for a die to each digit'))}."
+        alone = node if node.count.integer == 1 else None
+        advice = offer(Rewrite(spelt[sides], "for a die to each digit"), instead_of=alone)
+        yield f"d{sides} is one die with {sides} faces; " + advice + "."
     if sides == 1 and isinstance(node.count, Dice | Modified):
-        advice = offer(Rewrite(f"{node.count.text}dl1", "to drop the lowest die"))
-        yield f"{node.text} rolls that many one-sided dice; {advice}."
+        advice = offer(Rewrite(f"{node.count.text}dl1", "to drop the lowest die"), instead_of=node)
+        yield f"{node.text} rolls that many one-sided dice; " + advice + "."
 
 
 def _on_faces(node: Dice, bindings: Bindings) -> Iterator[str]:
@@ -182,8 +186,8 @@ def _on_subtotals(node: Modified) -> Iterator[str]:
         dice = [die for die in map(_dice_under, node.pool.items) if die]
         if len(dice) == len(node.pool.items) and any(die.count.integer != 1 for die in dice):
             joined = "{" + " + ".join(item.text for item in node.pool.items) + "}"
-            advice = offer(Rewrite(_with(joined, node.modifiers), "to choose among single dice"))
-            yield f"With commas, each subtotal stands as one die; {advice}."
+            advice = offer(Rewrite(_with(joined, node.modifiers), "to choose among single dice"), instead_of=node)
+            yield "With commas, each subtotal stands as one die; " + advice + "."
 
 
 def _pool_text(node: Modified) -> str:
@@ -236,20 +240,22 @@ def _on_their_order(node: Modified) -> Iterator[str]:
             yield f"{in_order} {modifier.text} also rerolls a die that was just rerolled, unlike in Roll20."
         if isinstance(modifier, Explosion | Reroll) and any(isinstance(one, Cutting) for one in earlier):
             cuts_last = sorted(node.modifiers, key=lambda one: (isinstance(one, Count), isinstance(one, Cutting)))
-            advice = offer(Rewrite(_with(_pool_text(node), cuts_last), "to keep or drop last, as Roll20 does"))
-            yield f"{in_order} {modifier.text} acts only on the dice kept; {advice}."
+            rewrite = Rewrite(_with(_pool_text(node), cuts_last), "to keep or drop last, as Roll20 does")
+            yield f"{in_order} {modifier.text} acts only on the dice kept; " + offer(rewrite, instead_of=node) + "."
 
 
 def capped(tree: Node) -> str:
     """The end of a message that refuses an endless roll: each text again, with its explosions capped."""
     endless = [node for node in tree.walk() if isinstance(node, Explosion) and not (node.once or node.amount)]
-    lines = []
+    lines, remedies = [], []
     for source in dict.fromkeys(node.source for node in endless):
         text = rewritten(
             source, [(node.end, node.end, f"cap{SUGGESTED_CAP}") for node in endless if node.source is source]
         )
         if parses(text):
             lines.append(f"\n  {source.name} = {text}" if source.name else f"\n  {text}")
+            if not source.name:
+                remedies.append(Remedy(text, "to cap the explosions", text))
     if not lines:
         return ". Bound the endless roll, as in min(x, 100)"
-    return f". This gives each die at most {SUGGESTED_CAP} extra rolls:" + "".join(lines)
+    return Advice.of(f". This gives each die at most {SUGGESTED_CAP} extra rolls:" + "".join(lines), remedies)

@@ -253,7 +253,10 @@ class Parser(NameParser):
             return self.made(Literal(checked(Fraction(found[0] + decimals[0]))), start)
         if kept := _KEEP.match(self.text, self.position):
             roll_and_keep = Rewrite(f"{found[0]}d10!!kh{kept[1]}", "for roll and keep (Legend of the Five Rings)")
-            raise self.error(offer(roll_and_keep, Rewrite(f"{found[0]}d{kept[1]}", "if k is the die letter")))
+            polish = Rewrite(f"{found[0]}d{kept[1]}", "if k is the die letter")
+            raise self.error(offer(roll_and_keep, polish, instead_of=Node().at(self.source, start, kept.end(1))))
         if _BARE_D.match(self.text, self.position):
-            raise self.error("dice need a number of sides: " + offer(Rewrite(f"{found[0]}d6", "for six")))
+            written = Node().at(self.source, start, self.position + 1)
+            advice = offer(Rewrite(f"{found[0]}d6", "for six"), instead_of=written)
+            raise self.error("dice need a number of sides: " + advice)
         return count

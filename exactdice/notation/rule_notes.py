@@ -13,8 +13,10 @@ def on_rules(nodes: Sequence[Node], bindings: Bindings) -> Iterator[str]:
         match node:
             case Compare(left=Name() as left, right=Name() as right) if left.key == right.key:
                 if rolls_in(left, bindings):
-                    advice = offer(Rewrite(f"{left.text}() {node.symbol} {right.text}()", "to roll it twice"))
-                    yield f"{left.text} is one roll, which {node.text} compares with itself; {advice}."
+                    advice = offer(
+                        Rewrite(f"{left.text}() {node.symbol} {right.text}()", "to roll it twice"), instead_of=node
+                    )
+                    yield f"{left.text} is one roll, which {node.text} compares with itself; " + advice + "."
             case RuleCall(rule=Rule(is_plain=True)):
                 for name in _shared(node.rule, bindings):
                     yield f"{node.name} reads {name}, one roll that all its calls share; {name}() is a fresh one."
