@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 
-from exactdice.errors import Advice, NotationError, Remedy
+from exactdice.errors import Advice, NotationError, Remedy, remedies_in
 from exactdice.notation import foreign
 from exactdice.notation.rewrites import Rewrite, offer, parses
 from exactdice.notation.scanner import COMPARISON, SYMBOLS, Scanner
@@ -69,7 +69,7 @@ class DiceParser(Scanner, ABC):
         """Where the text seems to come from another tool, the error says how to have it read that way."""
         if problem.startswith("tools differ") or _OF_A_MACRO.search(self.text):
             fault, sign, advice = problem.partition("; write ")
-            problem = f"{fault} ({_DIALECTS}){sign}{advice}"
+            problem = Advice.of(f"{fault} ({_DIALECTS}){sign}{advice}", remedies_in(problem))
         return super().error(problem, position)
 
     def integer(self, found: re.Match[str], group: int = 0) -> Node:
@@ -257,7 +257,10 @@ class DiceParser(Scanner, ABC):
         rest = self.text[self.ahead() :]
         hint = "expected an operator such as + or the end"
         if DIE_LETTER.match(rest) and isinstance(last, Name):
+            mended = self.source.text[: last.start] + f"({last.name})" + self.source.text[self.ahead() :]
             hint = "a name that counts dice goes in brackets: " + offer(Rewrite(f"({last.name})d6"))
+            if parses(mended):
+                hint = Advice.of(hint, [Remedy(mended, "", mended)])
         elif DIE_LETTER.match(rest) or re.match(r"[0-9]+[dwt]|k[0-9]", rest):
             hint = "write + to add dice; to keep or drop some, write kh3 or dl1"
         elif re.match(r"keep|drop|best|worst|high|low|adv|dis", rest):
@@ -273,4 +276,4 @@ class DiceParser(Scanner, ABC):
             hint = "write mod(a, b) for a remainder, and the words and, or, not to join tests"
         elif rest[0].isalpha():
             hint += "; a label goes in square brackets, as in 2d6[fire]"
-        return self.error(f"found {self.found()}: {hint}")
+        return self.error(f"found {self.found()}: " + hint)

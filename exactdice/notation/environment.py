@@ -91,7 +91,7 @@ class Environment:
             problem = "output(...) reads an AnyDice program, so name one with --use FILE.anydice; or run a whole "
             problem += "program with: exactdice anydice FILE"
         elif re.search(_ANYDICE_ROLL, error.text):
-            problem = f"{error.problem}. To run AnyDice's own text, as a program: exactdice anydice FILE"
+            problem = error.problem + ". To run AnyDice's own text, as a program: exactdice anydice FILE"
         else:
             return error
         return NotationError(problem, error.text, error.position)

@@ -84,7 +84,7 @@ def _on_comparison(node: Compare) -> Iterator[str]:
         yield f"{node.text} tests the total; " + counting + f"{inclusive}."
     elif node.source.from_chat and strict:
         before, after = node.source.text[node.start : node.left.end], node.source.text[node.left.end : node.end]
-        yield _leaves_out(node.text, node.right, before + after.replace(node.symbol, node.symbol + "=", 1))
+        yield _leaves_out(node.text, node.right, before + after.replace(node.symbol, node.symbol + "=", 1), node)
 
 
 def _on_sum_in_braces(node: Node) -> Iterator[str]:
@@ -131,8 +131,9 @@ def _leaves_one_number(modifier: Modifier) -> bool:
     return isinstance(modifier, Count) or (keeps and (not modifier.amount or modifier.amount.integer in (None, 1)))
 
 
-def _leaves_out(written: str, edge: Node, inclusive: str) -> str:
-    return f"{written} leaves out {edge.text} itself; {offer(Rewrite(inclusive, 'to include it, as Roll20 does'))}."
+def _leaves_out(written: str, edge: Node, inclusive: str, instead_of: Node) -> str:
+    advice = offer(Rewrite(inclusive, "to include it, as Roll20 does"), instead_of=instead_of)
+    return f"{written} leaves out {edge.text} itself; " + advice + "."
 
 
 def _on_sides(node: Dice) -> Iterator[str]:
@@ -150,8 +151,8 @@ def _on_faces(node: Dice, bindings: Bindings) -> Iterator[str]:
     """A name is one roll, so every die that has it as a face shows that same roll."""
     shared = [name for face in node.faces for name in _named_rolls(face, bindings)]
     if shared and node.count.integer not in (0, 1):
-        advice = offer(Rewrite(_written_out(node, bindings), "to roll it again for each die"))
-        yield f"{shared[0].name} is one roll, which all the dice of {node.text} share; {advice}."
+        advice = offer(Rewrite(_written_out(node, bindings), "to roll it again for each die"), instead_of=node)
+        yield f"{shared[0].name} is one roll, which all the dice of {node.text} share; " + advice + "."
 
 
 def _named_rolls(node: Node, bindings: Bindings) -> list[Name]:
@@ -208,10 +209,11 @@ def _on_each_modifier(node: Modified) -> Iterator[str]:
         count, sides = node.pool.count.integer or 0, _sides(node.pool)
     for place, modifier in enumerate(node.modifiers):
         before = _with(_pool_text(node), node.modifiers[:place])
+        so_far = Node().at(node.source, node.start, modifier.end)
         like_a_die = modifier.text[0] in "dD" and re.fullmatch(".([0-9]+)", modifier.text)
         if like_a_die and count and int(like_a_die[1]) and (place or int(like_a_die[1]) >= count):
-            advice = offer(Rewrite(f"{before} + {modifier.text}", "to add a die"))
-            yield f"The {modifier.text} in {node.text} drops dice; {advice}."
+            advice = offer(Rewrite(f"{before} + {modifier.text}", "to add a die"), instead_of=so_far)
+            yield f"The {modifier.text} in {node.text} drops dice; " + advice + "."
         if not modifier.tests:
             continue
         symbol, face = modifier.tests[0].symbol, modifier.tests[0].value
@@ -220,10 +222,11 @@ def _on_each_modifier(node: Modified) -> Iterator[str]:
             yield f"No face of a d{sides} meets {modifier.text}."
         if isinstance(modifier, Reroll) and symbol in _STRICT:
             inclusive = modifier.text.replace(symbol, symbol + "=", 1)
-            yield _leaves_out(modifier.text, face, _with(before, [modifier]).removesuffix(modifier.text) + inclusive)
+            rewritten = _with(before, [modifier]).removesuffix(modifier.text) + inclusive
+            yield _leaves_out(modifier.text, face, rewritten, so_far)
         if isinstance(modifier, Count) and (node.source.from_chat or (count == 1 and not place)):
-            advice = offer(Rewrite(before, f"for {node.text} if it only marks criticals (as in Roll20)"))
-            yield f"{modifier.text} counts the dice that pass; {advice}."
+            rewrite = Rewrite(before, f"for {node.text} if it only marks criticals (as in Roll20)")
+            yield f"{modifier.text} counts the dice that pass; " + offer(rewrite, instead_of=node) + "."
 
 
 def _on_their_order(node: Modified) -> Iterator[str]:

@@ -26,7 +26,8 @@ def offer(*rewrites: Rewrite, instead_of: Node | None = None) -> str:
     words = "write " + ", or ".join(f"{text} {purpose}".strip() for text, purpose in sound)
     if instead_of is None or instead_of.source.name:  # a definition is another text than the one that was typed
         return words
-    return Advice.of(words, [Remedy(text, purpose, _put_in(text, instead_of)) for text, purpose in sound])
+    remedies = [Remedy(text, purpose, _put_in(text, instead_of)) for text, purpose in sound]
+    return Advice.of(words, [remedy for remedy in remedies if parses(remedy.text)])
 
 
 def _put_in(part: str, place: Node) -> str:
