@@ -52,8 +52,10 @@ def _counted(data: bytes) -> Mapping[int, int]:
     """How often each byte occurs. As the histogram of a grey picture, a long run is counted fifty times as fast."""
     if len(data) < _MANY:
         return Counter(data)
-    from PIL import Image
-
+    try:
+        from PIL import Image
+    except ImportError:  # it has no build for a browser
+        return Counter(data)
     histogram = Image.frombytes("L", (len(data), 1), data).histogram()
     return {byte: count for byte, count in enumerate(histogram) if count}
 

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -201,3 +202,10 @@ def test_correct_exploding_dice_are_rarely_accused():
         return face + die() if face == 6 else face
 
     assert sum(not verify_rolls("d6!", [die() for _ in range(300)], level=0.05) for _ in range(200)) <= 10
+
+
+def test_a_long_run_is_counted_alike_without_pillow(write, monkeypatch):
+    path = write("rolls", "\n".join(map(str, [1, 2, 2, 3, 4, 5, 6, 6, 6] * 30_000)))
+    usual = verify_rolls("d6", path).details
+    monkeypatch.setitem(sys.modules, "PIL", None)
+    assert verify_rolls("d6", path).details == usual
