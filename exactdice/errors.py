@@ -125,6 +125,22 @@ class NeverEnds(DiceError):
     """A rule that can reach states from which there is no way out."""
 
 
+class Choice(NamedTuple):
+    """One way to read a file: an argument of `verify_rolls` or `audit`. A value of None is for the user to give."""
+
+    label: str
+    argument: str
+    value: str | int | bool | None = None
+
+
+class UnclearError(DiceError):
+    """A file of rolls that cannot be read until one of the `choices` is made."""
+
+    def __init__(self, problem: str, choices: Iterable[Choice] = ()) -> None:
+        super().__init__(problem)
+        self.choices = tuple(choices)
+
+
 class SheetError(DiceError):
     """A fault in a sheet file or a project file.
 
@@ -132,6 +148,10 @@ class SheetError(DiceError):
     Traceback (most recent call last):
     exactdice.errors.SheetError: ...did you mean dice?...
     """
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(problem)
+        self.line = line  # of the file, from 1
 
 
 def within(call: str, error: DiceError) -> DiceError:

@@ -34,10 +34,11 @@ class Section:
         return next(islice((n for n in with_key if pattern.search(self.lines[n])), skip, None), None)
 
     def error(self, problem: str, key: str | None = None, detail: str = "") -> SheetError:
-        place = [*self.place, detail]
+        place, number = [*self.place, detail], None
         if key and (line := self.line_of(key)) is not None:
-            place.insert(1, f"line {line + 1}")
-        return SheetError(": ".join(filter(None, [", ".join(filter(None, place)), problem])))
+            number = line + 1
+            place.insert(1, f"line {number}")
+        return SheetError(": ".join(filter(None, [", ".join(filter(None, place)), problem])), number)
 
     @contextmanager
     def blaming(self, key: str | None, detail: str = "") -> Iterator[None]:
@@ -146,7 +147,8 @@ def parse(text: str, name: str) -> Section:
         elif re.match(r"\s*\w+\s*\(", line):
             hint = 'the name of a rule goes in quotes too, as in "check(skill)" = "2d6 + skill"'
         problem = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise SheetError(f"{name}: this is not valid TOML: {problem}\n  {one_line(line)[:100]}\n  ({hint})") from None
+        message = f"{name}: this is not valid TOML: {problem}\n  {one_line(line)[:100]}\n  ({hint})"
+        raise SheetError(message, int(found[1]) if found else None) from None
     if (version := top.get("format", int)) not in (None, FORMAT):
         raise top.error(
             f"this file is in format {version}, and this exactdice reads format {FORMAT}; upgrade it", "format"

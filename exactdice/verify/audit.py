@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from exactdice import limits
-from exactdice.errors import DiceError, counted, listed
+from exactdice.errors import Choice, DiceError, UnclearError, counted, listed
 from exactdice.figures import decimal
 from exactdice.files import inputs
 from exactdice.notation.environment import evaluate
@@ -77,9 +77,10 @@ def audit(
             raise DiceError("it is empty")
         found = None if die or count_column else log_in(first, rest, hints.columns)
         if not (found := found or tables.table(first, chain([first], rest), hints, die)):
-            raise DiceError(
+            raise UnclearError(
                 "it names no dice, in formulas, a column or its headings; "
-                "say what was rolled with --die d20, and where with --column"
+                "say what was rolled with --die d20, and where with --column",
+                [Choice("what was rolled", "die")],
             )
         samples, how = _samples(found, hints, by, expectations)
     # Bonferroni's bound holds even though the test of all together shares its rolls with the others.

@@ -95,3 +95,10 @@ def test_new_writes_a_working_file_and_overwrites_none(run):
     assert "58%" in run("sheet", "a.toml").stdout
     assert run("sheet", "b.toml").stdout == run("sheet", "celestial-card").stdout
     assert "already exists" in run("new", "a.toml", status=2).stderr
+
+
+@pytest.mark.parametrize(("old", "new", "line"), [("cell =", "cel =", 8), ('"2..3"', "2..3", 6)])
+def test_an_error_knows_its_line(write, old, new, line):
+    with pytest.raises(DiceError) as caught:
+        sheet(write("s.toml", CHECKS.replace(old, new)))
+    assert caught.value.line == line

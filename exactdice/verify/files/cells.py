@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 
-from exactdice.errors import DiceError
+from exactdice.errors import UnclearError
 from exactdice.verify.files.blocks import TextBlock
+from exactdice.verify.files.hints import AS_ROLLS
 from exactdice.verify.files.layout import FileLayout
 from exactdice.verify.files.ledger import Ledger
 from exactdice.verify.files.rows import FileRow, several
@@ -92,9 +93,10 @@ class CellReader(Ledger):
 
     def _unless_dice(self, cell: str, total: int) -> None:
         if self.expected.cell(total) is not None and self.hints.kind != "rolls":
-            raise DiceError(
+            raise UnclearError(
                 f'the cell "{cell[:40]}" looks like the single dice of one roll; verify one such die, or choose '
-                "the column of totals, or give --as rolls if each value is a whole roll"
+                "the column of totals, or give --as rolls if each value is a whole roll",
+                [AS_ROLLS],
             )
 
     def all_at_once(self, block: TextBlock, separator: str | None, layout: FileLayout) -> bool:

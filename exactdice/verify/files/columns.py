@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, islice
 
-from exactdice.errors import DiceError, listed, unheeded
+from exactdice.errors import Choice, DiceError, UnclearError, listed, unheeded
 from exactdice.verify.chances import Claim, Claims
 from exactdice.verify.files.blocks import TextBlock
 from exactdice.verify.files.cells import CellReader
+from exactdice.verify.files.hints import AS_CHANCES
 from exactdice.verify.files.layout import FileLayout
 from exactdice.verify.files.rows import MISSING, SEPARATORS, FileRow, Splitter
 from exactdice.verify.files.survey import FileColumn
@@ -262,7 +263,8 @@ class ColumnReader(CellReader):
         calculated = max(claim.slack for claim in claims) < _PRECISE and not table.wrong(self.expected.roll)
         if self.hints.kind == "chances" or calculated:
             return table
-        raise DiceError(
+        raise UnclearError(
             "it gives shares but not the number of rolls, which the test needs; give that with --rolls N, "
-            "or use --as chances if these are calculated probabilities"
+            "or use --as chances if these are calculated probabilities",
+            [Choice("the number of rolls", "total"), AS_CHANCES],
         )

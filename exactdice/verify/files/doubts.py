@@ -5,9 +5,9 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from exactdice.dice.outcomes import Outcome
-from exactdice.errors import DiceError
+from exactdice.errors import UnclearError
 from exactdice.figures import decimal, plain
-from exactdice.verify.files.hints import Hints
+from exactdice.verify.files.hints import AS_ROLLS, AS_TALLIES, Hints
 from exactdice.verify.files.layout import FileLayout
 from exactdice.verify.files.survey import FileColumn
 from exactdice.verify.sample import Sample, Stranger
@@ -30,9 +30,7 @@ class Doubter:
         for rival in layout.rivals:
             # What a gap stands for is not known, so neither is the verdict on that column.
             if rival.has_gaps or _headed_alike(layout.amount, rival) or self._counts_matter(layout.outcome, rival):
-                raise DiceError(
-                    f"the counts could be in {_either(layout.amount, rival)}; say which with --count-column"
-                )
+                raise _either("counts", "count_column", layout.amount, rival)
 
     def _counts_matter(self, key: FileColumn, rival: FileColumn) -> bool:
         """Whether taking the counts from `rival` is a fair reading, with another verdict."""
@@ -49,7 +47,7 @@ class Doubter:
         for rival in layout.rivals:
             other = self.reread(self.hints._replace(kind="rolls", columns=(rival.place + 1,)))
             if other is None or self.verdict(other) != self.verdict(self.sample):
-                raise DiceError(f"the rolls could be in {_either(layout.outcome, rival)}; say which with --column")
+                raise _either("rolls", "column", layout.outcome, rival)
 
     def about_rolls(self) -> None:
         """Whether what was taken for rolls, and failed, is something else."""
@@ -60,9 +58,10 @@ class Doubter:
         if sample.rolls == len(sample.expected.outcomes) and self.verdict(sample) == "mismatch":
             counts = self.reread(self.hints._replace(kind="tallies"))
             if counts and (2 * sample.impossible_rolls() > sample.rolls or self.verdict(counts) == "consistent"):
-                raise DiceError(
+                raise UnclearError(
                     f"its {sample.rolls} values could be rolls, or the count of each outcome in order; "
-                    "say which with --as rolls or --as tallies"
+                    "say which with --as rolls or --as tallies",
+                    [AS_ROLLS, AS_TALLIES],
                 )
 
     def _about_ends(self) -> None:
@@ -83,9 +82,10 @@ class Doubter:
             remedy = "remove it or put # before it"
             if len(opening) > 1:
                 remedy = "remove the values above the rolls or put # before them"
-            raise DiceError(
+            raise UnclearError(
                 f"{stranger.where} has {_shown(stranger.outcome)}, which cannot be rolled but looks like "
-                f"{cause}; {remedy}, or give --as rolls if it is a roll"
+                f"{cause}; {remedy}, or give --as rolls if it is a roll",
+                [AS_ROLLS],
             )
 
     def _heading(self, opening: list[Stranger], values: int) -> tuple[Stranger, str | None]:
@@ -129,8 +129,10 @@ def _is_theory(sample: Sample) -> bool:
     return not sample.impossible and all(abs(sample.counts[x] - chance * sample.rolls) < 1 for x, chance in wanted)
 
 
-def _either(*columns: FileColumn) -> str:
-    return " or ".join(map(str, sorted(columns)))
+def _either(what: str, argument: str, *columns: FileColumn) -> UnclearError:
+    choices = [column.chosen_as(argument) for column in sorted(columns)]
+    places = " or ".join(choice.label for choice in choices)
+    return UnclearError(f"the {what} could be in {places}; say which with --{argument.replace('_', '-')}", choices)
 
 
 def _shown(value: Outcome) -> str:

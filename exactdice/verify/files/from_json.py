@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from exactdice import limits
-from exactdice.errors import DiceError, no_such
+from exactdice.errors import Choice, DiceError, UnclearError, no_such
 from exactdice.verify.files.blocks import TextBlock
 from exactdice.verify.files.rows import FileRow, uncommented
 
@@ -67,7 +67,8 @@ def _key_of_rolls(inner: dict[str, Any], column: str | int | None) -> str:
         return next(iter(inner))
     if column:
         raise DiceError(f"{no_such('key', column, inner)}; say which with --column")
-    raise DiceError(f"the rolls could be under {' or '.join(inner)}; say which with --column")
+    choices = [Choice(key, "column", key) for key in inner]
+    raise UnclearError(f"the rolls could be under {' or '.join(inner)}; say which with --column", choices)
 
 
 def rows_of(

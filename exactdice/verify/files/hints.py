@@ -4,10 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from exactdice.errors import DiceError
+from exactdice.errors import Choice, DiceError
 from exactdice.verify.numerals import parse_number
 
 KINDS = ("rolls", "tallies", "chances")
+
+AS_ROLLS = Choice("each value is one roll", "kind", "rolls")
+AS_TALLIES = Choice("it counts how often each outcome came up", "kind", "tallies")
+AS_CHANCES = Choice("these are calculated chances", "kind", "chances")
+SKIPPING = Choice("skip and count what cannot be read", "skip_unreadable", True)
 
 Columns = str | int | Sequence[str | int] | None
 Where = Mapping[Any, Any] | None

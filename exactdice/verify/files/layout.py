@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from exactdice.dice.outcomes import Number
-from exactdice.errors import DiceError
-from exactdice.verify.files.hints import Hints
+from exactdice.errors import Choice, DiceError, UnclearError
+from exactdice.verify.files.hints import AS_ROLLS, AS_TALLIES, Hints
 from exactdice.verify.files.rows import FileRow
 from exactdice.verify.files.survey import FileColumn, Survey
 from exactdice.verify.statistics import FEWEST_ROLLS
@@ -219,7 +219,10 @@ def _amount(survey: Survey, key: FileColumn, hints: Hints, told: bool) -> FileCo
     if told and not found:
         found = others[:1]
     if len(found) > 1 and (told or all(column.plausible <= 0.5 for column in found)):
-        raise DiceError(f"the counts could be in {_listed(found)}; say which with --count-column")
+        raise UnclearError(
+            f"the counts could be in {_listed(found)}; say which with --count-column",
+            [column.chosen_as("count_column") for column in found],
+        )
     return next(iter(found), None)
 
 
@@ -240,9 +243,10 @@ def _is_tally(survey: Survey, key: FileColumn, amount: FileColumn) -> bool:
     ):
         return True
     if key.plausible >= 0.8 and (key.ascends or not survey.header):
-        raise DiceError(
+        raise UnclearError(
             f"it could be a tally, with counts in {amount}, or a list of rolls; "
-            "say which with --as tallies or --as rolls"
+            "say which with --as tallies or --as rolls",
+            [AS_TALLIES, AS_ROLLS],
         )
     return False
 
@@ -265,15 +269,18 @@ def _roll_column(survey: Survey, field: str, hints: Hints) -> FileColumn:
             likely = [*named, *[column for column in likely if column not in named]]
             break
     if len(likely) > 1:
-        raise DiceError(
+        choices = [column.chosen_as("column") for column in likely]
+        raise UnclearError(
             f"the rolls could be in {_listed(likely)}; say which with --column, "
-            "or give --column all if every value is a roll"
+            "or give --column all if every value is a roll",
+            [*choices, Choice("every column", "column", "all")],
         )
     if not likely or (
         not best and rows <= len(survey.expected.outcomes) + 2 and survey.data[0].words and not hints.kind
     ):
-        raise DiceError(
+        raise UnclearError(
             "no column holds this roll's outcomes; for a tally start each line with its outcome, "
-            "and for rolls give --column"
+            "and for rolls give --column",
+            [column.chosen_as("column") for column in survey.valued],
         )
     return likely[0]

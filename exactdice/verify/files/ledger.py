@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from exactdice.dice.outcomes import Outcome
-from exactdice.errors import DiceError, counted, listed
+from exactdice.errors import DiceError, UnclearError, counted, listed
 from exactdice.render.model import one_line
 from exactdice.verify.expected import Expected
-from exactdice.verify.files.hints import Hints
+from exactdice.verify.files.hints import SKIPPING, Hints
 from exactdice.verify.files.rows import SUMMARY, FileRow, Splitter, uncommented
 from exactdice.verify.sample import Sample
 
@@ -60,10 +60,13 @@ class Ledger:
             advice = f"write just {grouped[1]}, and check against min(..., {grouped[1]})"
         elif "null" in row.fields:
             advice = "it has null for a value, so fill that in or take the row out"
+        choices = []
         if self.sample.ordered or self.hints.unordered:  # to skip a row of a tally would be to lose its outcome
             advice += ". --skip-unreadable skips and counts all such cells"
-        return DiceError(
-            f'{self.unit} {row.line} ("{one_line(row.text.strip())[:60]}") cannot be read like the rest; {advice}'
+            choices.append(SKIPPING)
+        return UnclearError(
+            f'{self.unit} {row.line} ("{one_line(row.text.strip())[:60]}") cannot be read like the rest; {advice}',
+            choices,
         )
 
     def _pass_over(self, row: FileRow, cell: str) -> None:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from exactdice.errors import DiceError, unheeded
+from exactdice.errors import DiceError, UnclearError, unheeded
 from exactdice.files import inputs
 from exactdice.files.reading import reason
 from exactdice.verify.files import leveldb, workbook
@@ -24,6 +24,8 @@ def opened(path: str | os.PathLike[str], worksheet: str | None) -> Iterator[Iter
             yield _source(path, worksheet, stack)
     except OSError as error:
         raise DiceError(f"cannot read {path}: {reason(error)}") from None
+    except UnclearError as error:
+        raise UnclearError(f"{name}: {error}", error.choices) from None
     except DiceError as error:
         raise type(error)(f"{name}: {error}") from None
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactdice.dice.outcomes import Outcome, order
-from exactdice.errors import DiceError, no_such
+from exactdice.errors import Choice, DiceError, no_such
 from exactdice.verify.expected import Expected
 from exactdice.verify.files.rows import MISSING, FileRow, several
 from exactdice.verify.numerals import Numeral, parse_number
@@ -24,6 +24,9 @@ class FileColumn(NamedTuple):
         if self.name:
             return f'column {self.place + 1} ("{self.name}")'
         return f"column {self.place + 1}"
+
+    def chosen_as(self, argument: str) -> Choice:
+        return Choice(str(self), argument, self.place + 1)
 
     def named(self, pattern: str) -> bool:
         return bool(re.fullmatch(pattern, self.name, re.IGNORECASE))

@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from typing import Any, BinaryIO
 
 from exactdice import limits
-from exactdice.errors import DiceError, no_such
+from exactdice.errors import Choice, DiceError, UnclearError, no_such
 from exactdice.render.model import one_line
 from exactdice.verify.files.blocks import TextBlock, from_lines
 from exactdice.verify.numerals import parse_number
@@ -91,9 +91,11 @@ def _chosen(sheets: list[Any], wanted: str | None) -> dict[Any, Heading]:
     if len(headings) > 1 and wanted is None:  # one of nothing but words is a page of notes
         headings = {sheet: heading for sheet, heading in headings.items() if _has_figures(sheet)} or headings
     if len(headings) > 1 and wanted is None:
-        raise DiceError(
+        choices = [Choice(sheet.title, "worksheet", sheet.title) for sheet in headings]
+        raise UnclearError(
             f"the rolls could be on the worksheet {_titles(list(headings))}; "
-            "say which with --worksheet, or give --worksheet all"
+            "say which with --worksheet, or give --worksheet all",
+            [*choices, Choice("every worksheet", "worksheet", "all")],
         )
     return headings
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import lru_cache
 from typing import NamedTuple
 
-from exactdice.errors import DiceError, no_such
+from exactdice.errors import Choice, DiceError, UnclearError, no_such
 from exactdice.verify.files.blocks import TextBlock
 
 # As in 4d6kh3: the number of dice, their sides, and their modifiers.
@@ -51,8 +51,11 @@ class Entry(NamedTuple):
             return self.player
         return None
 
-    def lacks(self, column: str | int) -> DiceError:
-        return DiceError(no_such("column", column, [*self.columns, *["player"][: bool(self.player)], "formula"]))
+    def lacks(self, column: str | int, is_to_group_by: bool = False) -> DiceError:
+        names = [*self.columns, *["player"][: bool(self.player)], "formula"]
+        if is_to_group_by:
+            return UnclearError(no_such("column", column, names), [Choice(name, "by", name) for name in names])
+        return DiceError(no_such("column", column, names))
 
 
 class Log(NamedTuple):

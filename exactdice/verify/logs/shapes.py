@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from exactdice.errors import DiceError, no_such
+from exactdice.errors import Choice, DiceError, UnclearError, no_such
 from exactdice.verify.files.blocks import TextBlock
 from exactdice.verify.files.hints import Hints
 from exactdice.verify.files.layout import COUNTS
@@ -130,8 +130,12 @@ def _guessed(numeric: list[str], has_breakdown: bool) -> list[str]:
         return []
     if not found:
         raise DiceError("no column of numbers was found; say where the rolls are with --column")
-    choices = " or ".join(f'"{name}"' for name in found[:8])
-    raise DiceError(f"the rolls could be in {choices}; say which with --column, once for each")
+    places = " or ".join(f'"{name}"' for name in found[:8])
+    choices = [Choice(f'column "{name}"', "column", name) for name in found]
+    raise UnclearError(
+        f"the rolls could be in {places}; say which with --column, once for each",
+        [*choices, Choice("every column", "column", "all")],
+    )
 
 
 def plan_of(rows: Rows, hints: Hints, die_is_given: bool) -> Plan | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from exactdice.errors import DiceError, listed
+from exactdice.errors import Choice, UnclearError, listed
 from exactdice.verify.files.blocks import TextBlock
 from exactdice.verify.files.hints import Hints
 from exactdice.verify.files.rows import SUMMARY, several
@@ -22,9 +22,10 @@ def table(first: TextBlock, source: Iterator[TextBlock], hints: Hints, die: str 
         return None
     columns = listed([f'column "{name}"' for name in (plan.breakdown, *plan.rolls) if name][:8])
     if plan.rivals and _are_no_faces(chain.from_iterable(_entries(Record(0, row), plan, die) for row in rows)):
-        raise DiceError(
+        raise UnclearError(
             f"many values in {columns} are no faces of their dice, so they may be totals or counts; "
-            "say where the rolls are with --column"
+            "say where the rolls are with --column",
+            [Choice(f'column "{name}"', "column", name) for name in rows[0]],
         )
     name = f"a table with its rolls in {columns}"
     if first.origin:

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from exactdice import limits
 from exactdice.dialects.translation import FOR_TRANSLATIONS, translated
 from exactdice.dice.roll import Roll
-from exactdice.errors import DiceError, counted
+from exactdice.errors import DiceError, UnclearError, counted
 from exactdice.verify.expected import Expected
-from exactdice.verify.files.hints import Hints
+from exactdice.verify.files.hints import SKIPPING, Hints
 from exactdice.verify.files.ledger import most_of
 from exactdice.verify.logs.entry import DICE, Entry, Log
 from exactdice.verify.sample import Sample
@@ -31,7 +31,7 @@ class Account:
         self.first_unreadable = ""
         self.hidden = Counter[str]()  # terms whose faces are not shown as they fell
 
-    def rolls(self, wanted: Iterable[str | int] = ()) -> Iterator[Entry]:
+    def rolls(self, wanted: Sequence[str | int] = ()) -> Iterator[Entry]:
         """Those that --where lets through. `wanted` are more columns that the log must have."""
         unseen, entry = [*wanted, *[condition.column for condition in self.hints.where]], None
         for found in self.log.entries:
@@ -49,9 +49,11 @@ class Account:
                 self.unreadable += 1
                 self.first_unreadable = self.first_unreadable or entry.place
             else:
-                raise DiceError(f"{entry.place} cannot be read: {entry.problem}; mend it, or give --skip-unreadable")
+                raise UnclearError(
+                    f"{entry.place} cannot be read: {entry.problem}; mend it, or give --skip-unreadable", [SKIPPING]
+                )
         if entry and unseen:
-            raise entry.lacks(unseen[0])
+            raise entry.lacks(unseen[0], is_to_group_by=unseen[0] in wanted)
 
     def _admits(self, entry: Entry) -> bool:
         for condition in self.hints.where:
