@@ -159,8 +159,8 @@ def best_of_plain(problem: Keep, bits: int) -> Cost:
 def all_but_worst(problem: Keep, bits: int) -> Cost:
     """For each face, a power as long as the sum of all the dice, and compositions that grow with those dropped."""
     count = problem.groups[0][0]
-    each = (bits + 50) * log2(1 + count - problem.keep) / 1300 + _power_steps(problem, bits)
-    steps = len(problem.points) * (7 + problem.sums / 6) + _area(problem) * count / problem.keep * each
+    each = (bits + 50) * log2(1 + count - problem.keep) / 2200 + _power_steps(problem, bits)
+    steps = len(problem.points) * (7 + problem.sums / 10) + _area(problem) * count / problem.keep * each
     return _keeping(problem, bits, steps, count * problem.points[0] + 1)
 
 

@@ -242,19 +242,19 @@ def all_but_worst(problem: Keep) -> Rounds:
 
     It shows a face when fewer than d dice are under that face, but not fewer than d are on or under it. Either
     count of rolls is a sum over i < d of C(count, i) low^i high(x)^(count - i), with points taken from that face.
+    The second count is the first of the face above, moved up. So the two share their long power, and one product.
     """
     count, keep = problem.groups[0][0], problem.keep
     choices = [comb(count, i) for i in range(count - keep)]
-
-    def few_under(low: int, high: big.fmpz_poly) -> big.fmpz_poly:
-        return big.fmpz_poly([ways * low**i for i, ways in enumerate(choices)][::-1])(high)
-
-    total, power, last = big.fmpz_poly(), big.fmpz_poly(), problem.points[0]
-    for point, weight, under, better in _last_kept(problem):
-        above = power.left_shift((keep + 1) * (last - point))  # as in best_by_recurrence
-        power, last = (better + weight) ** (keep + 1), point
-        part = few_under(under, better + weight) * power - few_under(under + weight, better) * above
-        total += part.left_shift(keep * point)
+    faces, total = list(_last_kept(problem)), big.fmpz_poly()
+    for face, (point, weight, under, better) in enumerate(faces):
+        few_under = big.fmpz_poly([ways * under**i for i, ways in enumerate(choices)][::-1])
+        high = better + weight
+        short = few_under(high)
+        if under:
+            gap = point - faces[face + 1][0]
+            short -= few_under(high.left_shift(gap)).left_shift(gap)
+        total += (short * high ** (keep + 1)).left_shift(keep * point)
         yield total
 
 
