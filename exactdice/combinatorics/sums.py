@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import partial
-from io import BytesIO
-from itertools import compress
+from itertools import compress, starmap
 from math import gcd
+from struct import iter_unpack
 
 from exactdice.combinatorics import big
 
@@ -27,8 +26,8 @@ def digits(number: int, bits: int) -> list[int]:
     coefficients of the last result need fit in a digit.
     """
     size = bits // 8
-    data = BytesIO(number.to_bytes(size * -(-number.bit_length() // bits)))
-    return list(map(int.from_bytes, iter(partial(data.read, size), b"")))[::-1]
+    data = number.to_bytes(size * -(-number.bit_length() // bits))
+    return list(starmap(int.from_bytes, iter_unpack(f"{size}s", data)))[::-1]
 
 
 def unpacked(number: int, bits: int) -> Weights:

@@ -272,7 +272,8 @@ class _Scope:
         return list(found)
 
     def closed(self, tree: Node) -> Node:
-        needed = self._needed(tree)
+        if not (needed := self._needed(tree)):
+            return tree
         rolled = Counter(needed + [inner for name in needed for inner in self._sealed.get(name, [])])
         if twice := [name for name, times in rolled.items() if times > 1]:
             raise tree.error(
