@@ -203,7 +203,7 @@ def _better(die: big.fmpz_poly, point: int, weight: int) -> big.fmpz_poly:
     return more + (weight - more(1))
 
 
-def best_of_plain(problem: Keep) -> Rounds:
+def best_of_plain(problem: Keep) -> Iterator[list[int]]:
     """As best_of_alike, for consecutive faces that are equally likely, but perhaps for the worst.
 
     With m faces above, A is a multiple of x (1 - x^m) / (1 - x). The power of 1 - x^m has only j + 1 terms, and

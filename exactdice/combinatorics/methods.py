@@ -16,6 +16,7 @@ from exactdice.limits import Cost
 T = TypeVar("T")
 
 _LONG = 100  # outcomes, from which FLINT multiplies by FFT
+_LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 _TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -70,6 +71,22 @@ def repeat(die: Given, count: int) -> Weights:
     for _ in range(count - 1):
         total = _by_pairs(total, die, bits)
     return total
+
+
+def few_fair_dice(count: int, sides: int, kept: int) -> list[int] | None:
+    """The weight of each sum of the `kept` highest dice, from the lowest up; or None unless that is little work."""
+    steps = sides * kept * (1 + (count * sides.bit_length() / 1000) ** 2)
+    if kept < count:
+        steps *= kept / 2
+    if sides < 2 or not 0 < kept <= count or steps > _LITTLE:
+        return None
+    limits.charge(Cost(costs.SUM, steps))
+    if kept == count:
+        return sums.plain(sides, count)
+    if kept == 1:  # as keep.best_one
+        return [face**count - (face - 1) ** count for face in range(1, sides + 1)]
+    *_, weights = keep.best_of_plain(Keep([(count, [1] * sides)], range(sides)[::-1], 0, kept, kept * sides))
+    return weights
 
 
 def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int, below: int | None = None) -> Weights:

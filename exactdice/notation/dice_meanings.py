@@ -10,7 +10,7 @@ from typing import Any
 from exactdice import limits
 from exactdice.dice import costs, decks
 from exactdice.dice.conditions import Faces
-from exactdice.dice.distribution import Distribution, as_roll, d, finite, mixture
+from exactdice.dice.distribution import Distribution, as_roll, d, finite, mixture, tally
 from exactdice.dice.expansion import Value
 from exactdice.dice.groups import add_up, repeated
 from exactdice.dice.outcomes import Number, describe, number, whole_number
@@ -31,7 +31,7 @@ from exactdice.notation.values import is_fixed
 def rolled(step: Step, node: syntax.Dice) -> Value:
     count = step.value(node.count)
     if node.faces:
-        return pool(count, mixture(_face(step, face) for face in node.faces))
+        return pool(count, _die(step, node.faces))
     if not node.sides:
         return pool(count, (-1, 0, 1))
     sides = step.value(node.sides)
@@ -45,6 +45,14 @@ def rolled(step: Step, node: syntax.Dice) -> Value:
             return step.each([sides], lambda size: pool(count, d(size)).total())
         limits.foresee(costs.keeping_hands(len(count.weight_of) * len(sides.weight_of)))
     return step.each([sides], lambda size: pool(count, d(size)))
+
+
+def _die(step: Step, faces: list[syntax.Face]) -> Roll:
+    listed = [face.first for face in faces if not face.last and not face.weight]
+    numbers = [node.value for node in listed if type(node) is syntax.Literal and type(node.value) is int]
+    if len(numbers) == len(faces):  # the commonest list needs no roll for each face
+        return tally((face, 1) for face in numbers)
+    return mixture(_face(step, face) for face in faces)
 
 
 def _face(step: Step, face: syntax.Face) -> tuple[Number, Roll]:

@@ -30,6 +30,7 @@ DICE_WORD = pattern(r"([dwt][0-9]+|df)((kh|kl|dh|dl|ro|rr|cs|cf|min|max|mi|ma|xo
 DIE_LETTER = pattern(r"\s*(?:[dwt]\s*(?=[0-9])|d(?=[%({f]|\[\[))")
 INTEGER = pattern(r"[0-9]+")
 _SIGNED = pattern(r"-?[0-9]+")
+_NUMBERED_FACE = pattern(r" ?([0-9]{1,9})(?=[,}])")
 _COUNT = pattern(r"\s*([0-9]+)")
 _MODIFIER = pattern(r"k[hl]|d[hl]|r[or]|cs|xo|(?:min|max)(?=-?[0-9]|\()|!!?(?:p(?![b-z])|p(?=cap|cs|k|d|r|m))?")
 _NO_MODIFIER = frozenset("+-*/),}<>=")  # signs that plainly start none
@@ -115,6 +116,8 @@ class DiceParser(Scanner, ABC):
         return faces
 
     def _face(self) -> Face:
+        if found := self.touching(_NUMBERED_FACE):  # the commonest kind, taken in one piece
+            return self.made(Face(self.integer(found, 1), None, None), found.start(1))
         first = self.expression()
         return self.made(Face(first, self._after(".."), self._after(":")), first.start)
 

@@ -18,6 +18,7 @@ from exactdice.notation.expression import Expression
 from exactdice.notation.functions import BUILT_IN, FIRST_FUNCTIONS
 from exactdice.notation.name_parser import Headed, name_problem
 from exactdice.notation.parser import parse
+from exactdice.notation.plain import plain_roll
 from exactdice.notation.syntax import Declared, Name, Node, RuleCall
 
 _NONE: Mapping[str, Any] = MappingProxyType({})
@@ -163,4 +164,6 @@ def evaluate(expression: str, /, **names: int | Fraction | str | Roll | Pool | C
     >>> evaluate("2d6 + bonus >= 8", bonus=1).chance()
     Fraction(7, 12)
     """
+    if not names and type(expression) is str and (roll := plain_roll(expression)) is not None:
+        return roll
     return STANDARD.defining(names).compile(expression).answer().roll
