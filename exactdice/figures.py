@@ -52,8 +52,9 @@ def printed(outcome: object, language: Language) -> str:
 
 def _units(number: int | Fraction, digits: int) -> int:
     """The size of `number` in units of its last printed digit."""
+    over, under = number.as_integer_ratio()
     scale: int = 10**digits
-    return (2 * abs(number.numerator) * scale + number.denominator) // (2 * number.denominator)
+    return (2 * abs(over) * scale + under) // (2 * under)
 
 
 def _point(units: int, digits: int) -> str:
@@ -65,7 +66,7 @@ def _point(units: int, digits: int) -> str:
 
 def decimal(number: int | Fraction, digits: int = 2) -> str:
     units = _units(number, digits)
-    if number < 0 and units:  # what rounds to zero has no sign
+    if units and number.numerator < 0:  # what rounds to zero has no sign
         return "-" + _point(units, digits)
     return _point(units, digits)
 
@@ -90,8 +91,9 @@ def _share(chance: int | Fraction, whole: int, digits: int) -> str:
 
 
 def percent(chance: int | Fraction, digits: int = 1, language: Language = ENGLISH) -> str:
-    if chance.denominator == 1 and chance.numerator in (0, 1):
-        return language.percent(f"{chance.numerator * 100}")  # bare, so that never and always stand out from nearly
+    over, under = chance.as_integer_ratio()
+    if under == 1 and over in (0, 1):
+        return language.percent("100" if over else "0")  # bare, so that never and always stand out from nearly
     return language.percent(_share(chance, 100, digits))
 
 
@@ -181,12 +183,12 @@ class Style(NamedTuple):
     def chance(self, chance: int | Fraction) -> str:
         """A probability in this style: a percentage unless it says otherwise."""
         match self.checked().name:
+            case None | "percent":
+                pass
             case "decimal":
                 return self.language.number(_share(chance, 1, self._digits(3) or 1))
             case "fraction":
                 return self.exactly(chance)
-            case None | "percent":
-                pass
             case _ if not 0 <= chance <= 1:  # a difference or ratio of chances
                 pass
             case "count":

@@ -16,11 +16,12 @@ Number: TypeAlias = int | Fraction
 Outcome: TypeAlias = Any  # a Number, bool, str, Label, tuple or record; which one is known only as it runs
 
 _AS_THEY_ARE = frozenset([int, bool, str, Label])
+_NUMBERS = frozenset([int, Fraction])
 
 
 def checked(value: object) -> Outcome:
     """`value` as an outcome: a whole fraction becomes an integer, a list a tuple, and a dict a record."""
-    if isinstance(value, int | str):
+    if isinstance(value, (int, str)):
         return value
     if isinstance(value, tuple) and _AS_THEY_ARE.issuperset(map(type, value)):
         return value
@@ -120,6 +121,8 @@ def alike(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
 
 
 def add(a: Outcome, b: Outcome) -> Outcome:
+    if type(a) in _NUMBERS and type(b) in _NUMBERS:
+        return checked(a + b)
     if fields_of(a) or fields_of(b):
         a, b = alike([a, b])
         return symbols(fields_of(a), [checked(number(x) + number(y)) for x, y in zip(a, b, strict=True)])

@@ -28,7 +28,7 @@ from exactdice.notation.syntax import Node
 from exactdice.notation.values import Conditioned, Sighted, is_fixed
 
 _FIXED = (Takes.VALUE, Takes.CONDITION)
-_ON_FIXED = {
+ON_FIXED = {
     "+": outcomes.add,
     "-": outcomes.subtract,
     "*": outcomes.multiply,
@@ -66,7 +66,7 @@ def _arithmetic(step: Step, node: syntax.Arithmetic) -> Value:
         return add_up([roll if sign == "+" else -roll for sign, roll in signed])
     for symbol, value in zip(node.symbols, rest, strict=True):
         if is_fixed(total) and is_fixed(value):
-            total = _ON_FIXED[symbol](total, value)
+            total = ON_FIXED[symbol](total, value)
         else:
             step.met([total, value], scaled=True)
             total = _ON_ROLLS[symbol](as_roll(total), as_roll(value))

@@ -1,8 +1,8 @@
 """An expression's value as one printed figure, for a table or a citation."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import describe
@@ -15,6 +15,8 @@ from exactdice.mechanics import Measure
 from exactdice.notation.expression import Answer, Expression
 from exactdice.notation.rewrites import Rewrite, offer
 from exactdice.render.model import Cell, one_line
+
+Printer: TypeAlias = Callable[[int | Fraction], Cell]
 
 
 class Remarks(NamedTuple):
@@ -41,13 +43,24 @@ def field_names(roll: Roll) -> list[str]:
     return list(dict.fromkeys(name for shape in shapes for name in shape))
 
 
-def number_cell(value: int | Fraction, measure: Measure, styles: Sequence[Style]) -> Cell:
+def printer(measure: Measure, styles: Sequence[Style]) -> Printer:
+    """What makes a cell of each number of one measure."""
     style = chosen(styles, for_chance=measure is Measure.CHANCE)
     if measure is Measure.CHANCE:
-        return Cell(style.chance(value), value, chance=True)
-    if measure is Measure.PLAIN and (value.denominator == 1 or (style.name is None and style.digits is None)):
-        return Cell(style.exactly(value), value)
-    return Cell(style.number(value), value)
+        return lambda value: Cell(style.chance(value), value, True)
+    if measure is Measure.SUMMARY:
+        return lambda value: Cell(style.number(value), value)
+
+    def plain_cell(value: int | Fraction) -> Cell:
+        if value.denominator == 1 or (style.name is None and style.digits is None):
+            return Cell(style.exactly(value), value)
+        return Cell(style.number(value), value)
+
+    return plain_cell
+
+
+def number_cell(value: int | Fraction, measure: Measure, styles: Sequence[Style]) -> Cell:
+    return printer(measure, styles)(value)
 
 
 def headings(english: Iterable[str], language: Language) -> tuple[tuple[str, ...], ...]:

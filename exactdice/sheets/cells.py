@@ -13,11 +13,12 @@ from exactdice.figures import DASH, Style
 from exactdice.mechanics import Measure
 from exactdice.notation.environment import Environment
 from exactdice.notation.expression import Expression
-from exactdice.notation.thresholds import threshold_in
+from exactdice.notation.pieces import in_pieces
+from exactdice.notation.shortcuts import NotWhole
 from exactdice.project.toml import Section
 from exactdice.render.model import Cell
 from exactdice.render.rich import marked_up
-from exactdice.reports.cells import Remarks, figure_of, number_cell, retold
+from exactdice.reports.cells import Printer, Remarks, figure_of, number_cell, printer, retold
 
 STYLE_KEYS = ("style", "digits", "out_of")
 
@@ -70,11 +71,13 @@ class Figure:
         if (text := spec.notation("cell")) is None:
             raise DiceError('a figure needs a cell, as in cell = "chance(2d6 >= tn)"')
         self.expression = compilers[spec].compiled(text)
-        self._threshold = threshold_in(self.expression)
+        self._pieces = in_pieces(self.expression)
+        self._is_percent = spec.data.get("style") == "percent"
         self._spec, self._table, self._setting, self._compilers = spec, table, setting, compilers
         sections = dict.fromkeys([spec, table, setting.top])
         self._styled = [section for section in sections if not section.data.keys().isdisjoint(STYLE_KEYS)]
         self._lasting_styles: list[Style] = []
+        self._lasting_printer: Printer | None = None
         self._zero, self._mark = self._inherited("zero"), self._inherited("mark")
 
     def _inherited(self, key: str) -> Section | None:
@@ -102,12 +105,11 @@ class Figure:
         return found
 
     def cell(self, values: Values) -> Cell:
-        styles = self.styles(values)
         try:
-            cell = self._plain(values, styles)
+            cell = self._from_pieces(values) or self._as_a_whole(values)
         except ImpossibleError:
             return Cell(DASH)
-        if type(cell.value) in (int, Fraction):
+        if (self._zero or self._prefix) and type(cell.value) in (int, Fraction):
             if self._zero and cell.value == 0:
                 cell = cell._replace(text=self._zero.text("zero"))
             elif self._prefix:
@@ -119,18 +121,33 @@ class Figure:
                     return cell._replace(strong=True, notes=tuple(filter(None, [note, *cell.notes])))
         return cell
 
-    def _plain(self, values: Values, styles: Sequence[Style]) -> Cell:
+    def _from_pieces(self, values: Values) -> Cell | None:
+        if not self._pieces:
+            return None
+        try:
+            value, caveats = self._pieces(values)
+        except (NotWhole, DiceError):  # the whole may yet have an answer, and if not, it has a better message
+            self._pieces = None  # the other cells are likely to be of the same kind
+            return None
+        cell = (self._lasting_printer or self._printer(values))(value)
+        if caveats:
+            return cell._replace(notes=retold(dict.fromkeys(caveats), self._setting.option.language))
+        return cell
+
+    def _printer(self, values: Values) -> Printer:
+        measure = self.expression.measure
+        if self.expression.is_roll or (self._is_percent and measure is Measure.PLAIN):
+            measure = Measure.CHANCE
+        found = printer(measure, self.styles(values))
+        if self._lasting_styles:
+            self._lasting_printer = found
+        return found
+
+    def _as_a_whole(self, values: Values) -> Cell:
         """A roll of numbers gives its mean."""
-        if self._threshold:
-            if found := self._threshold.chance(values):
-                chance, caveats = found
-                cell = number_cell(chance, Measure.CHANCE, styles)
-                if caveats:
-                    return cell._replace(notes=retold(caveats, self._setting.option.language))
-                return cell
-            self._threshold = None  # the other cells are likely to be of the same kind
+        styles = self.styles(values)
         answer = self.expression.answer(values)
         if isinstance(roll := answer.value, Roll) and roll.numeric:
             notes = retold(answer.caveats, self._setting.option.language)
             return number_cell(roll.mean(), Measure.SUMMARY, styles)._replace(notes=notes, roll=roll)
-        return figure_of(self.expression, answer, styles, percent=self._spec.data.get("style") == "percent")
+        return figure_of(self.expression, answer, styles, self._is_percent)

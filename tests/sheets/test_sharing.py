@@ -2,6 +2,7 @@
 
 import operator
 import random
+from fractions import Fraction
 
 import pytest
 
@@ -9,8 +10,9 @@ from exactdice import DiceError, sheet, table
 from exactdice.dice.groups import add_up
 from exactdice.notation import meanings
 from exactdice.notation.environment import STANDARD
-from exactdice.notation.thresholds import threshold_in
-from tests.oracle import chance, every_roll, faces
+from exactdice.notation.pieces import in_pieces
+from exactdice.sheets import cells
+from tests.oracle import chance, every_roll, faces, mean
 
 TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
 ROLLS = {
@@ -41,8 +43,8 @@ def test_a_roll_against_a_target(shape, symbol):
     dice, targets = range(1, 4), range(-1, 9)
     for roll in random.Random(shape + symbol).sample(list(ROLLS), 2):
         cell = shape.replace("R", roll).replace("?", symbol)
-        found = threshold_in(STANDARD.defining(PARAMS).with_varying(["n", "t"]).compile(cell))
-        assert found and found.chance({"n": 2, "t": 3}), cell
+        found = in_pieces(STANDARD.defining(PARAMS).with_varying(["n", "t"]).compile(cell))
+        assert found and found({"n": 2, "t": 3}), cell
         rolls = {n: ROLLS[roll](n) for n in dice}
         expected = [
             [chance(rolls[n], lambda x, n=n, t=t: TESTS[symbol](*SHAPES[shape](x, n, t))) for t in targets]
@@ -78,6 +80,46 @@ def test_what_is_no_plain_threshold_is_answered_as_it_is_alone(cell):
         return [[compiled.answer({"n": n, "t": t}).roll.chance() for t in (2, 3, 5)] for n in (1, 2, 3)]
 
     assert outcome(lambda: values(cell, {"n": [1, 2, 3]}, {"t": [2, 3, 5]})) == outcome(alone)
+
+
+@pytest.mark.parametrize(
+    ("cell", "figure"),
+    [
+        ("mean(R) + t", lambda roll, t: mean(roll) + t),
+        ("t * mean(R) / mean(d(t)) - 1", lambda roll, t: t * mean(roll) / Fraction(t + 1, 2) - 1),
+        ("1 - chance(R >= t) ^ 2", lambda roll, t: 1 - chance(roll, lambda x: x >= t) ** 2),
+        (
+            "chance(R > t) - chance(R < 3)",
+            lambda roll, t: chance(roll, lambda x: x > t) - chance(roll, lambda x: x < 3),
+        ),
+    ],
+)
+def test_arithmetic_on_summaries_is_put_together_from_pieces(cell, figure):
+    cell = cell.replace("R", "(n)d4kh2")
+    assert in_pieces(STANDARD.with_varying(["n", "t"]).compile(cell))({"n": 2, "t": 3})
+    expected = [[figure(ROLLS["(n)d4kh2"](n), t) for t in range(1, 9)] for n in range(1, 4)]
+    assert values(cell, {"n": range(1, 4)}, {"t": range(1, 9)}) == expected
+
+
+@pytest.mark.parametrize("style", [None, "percent", "fraction"])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "n / t",
+        "n > t",
+        "median((n)d6) + t",
+        "1 - chance((n)d6 >= t)",
+        "mean(let r = d6 in r given r > 3 * n) + t",
+        'mean(tree("1d30", weapon=n).damage) + t',
+    ],
+)
+def test_a_cell_in_pieces_is_printed_as_the_whole_is(cell, style, monkeypatch):
+    def printed():
+        return table(cell, {"n": [1, 2]}, {"t": [1, 4]}, style=style).model.cells()
+
+    pieced = printed()
+    monkeypatch.setattr(cells, "in_pieces", lambda _: None)
+    assert pieced == printed()
 
 
 def test_a_fault_in_the_roll_names_its_cell():
