@@ -1,8 +1,8 @@
 """What each algorithm takes, in steps of about a microsecond and in bytes. The constants are measured."""
 
-from collections.abc import Mapping, Sequence
-from itertools import groupby
-from math import comb, log2, prod
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, islice, pairwise
+from math import comb, gcd, log2, prod
 
 from exactdice.combinatorics import fold, places
 from exactdice.combinatorics.keep import Group, Keep, shortest
@@ -13,6 +13,7 @@ KEEP = "keeping these dice"
 READ = "reading this pool"
 LISTING = "listing every sorted roll of this pool"
 CHAIN = "solving for the states of this rule"
+REACHING = "reaching this total"
 ENDLESS = "following these exploding dice"
 
 _VAST = 10**18  # past any limit, and small enough for arithmetic with floats
@@ -200,6 +201,51 @@ def face_by_face(problem: Keep, bits: int) -> Cost:
             each = states * (2 + row * (short + 500) / 63_000 + (14 + product_steps(bits) + length * filling) / row)
             steps += faces * (each + long * length * (1 + min(row, keep) / 200) / 6000)
     return Cost(KEEP, steps, max(memory, table_bytes(problem.sums, 2 * bits)), bits)
+
+
+# Rolls until a total is reached.
+
+
+def rolls_needed(most: int, one_in: int) -> Cost:
+    """A fraction for each number of rolls up to the `most`, at which nearly every roll has shown the lowest face."""
+    most = min(most, _VAST)
+    bits = weight_bits(one_in, most)
+    return Cost(REACHING, most * product_steps(bits // 2), table_bytes(most, 2 * bits), bits)
+
+
+def _shortfalls(die: Mapping[int, int], total: int) -> Iterator[tuple[int, int, int]]:
+    """Some numbers of rolls that may fall short: how many each stands for, itself, and the room over its lowest sum."""
+    most = (total - 1) // min(die)
+    stride = most // 30 + 1
+    for rolls in range(stride // 2 + 1, most + 1, stride):
+        yield stride, rolls, total - rolls * min(die)
+
+
+def falling_short(die: Mapping[int, int], whole: int, step: int, total: int) -> Cost:
+    """For each roll, a product of the sums so far with the die, which is far shorter and so is quick.
+
+    The high faces of a die that explodes have long denominators, but only a few of them fit under the total.
+    """
+    lowest = min(die)
+    sizes = {(face - lowest) // step: log2(whole // gcd(whole, weight)) for face, weight in islice(die.items(), 500)}
+    growth = max((size - sizes[0]) / (over or 1) for over, size in sizes.items())  # in bits, for each step
+    span, steps, memory = max(die) - min(die), 0.0, 0
+    for stride, rolls, room_left in _shortfalls(die, total):
+        length = min(rolls * span, room_left) // step + 1
+        bits = int(min(rolls * log2(whole), rolls * sizes[0] + length * growth))
+        steps += stride * (3 + _flint_steps(length, bits) / 5)
+        memory = max(memory, table_bytes(length, bits))
+    return Cost(REACHING, steps, memory)
+
+
+def falling_short_sparsely(die: Mapping[int, int], total: int) -> Cost:
+    """The sums include a chain from the lowest to the highest, with no gap wider than the widest in the die.
+
+    And each roll makes their weights longer, so the work is at least quadratic in the rolls.
+    """
+    faces, widest = len(die), max(b - a for a, b in pairwise(die))
+    chains = sum(stride * min(rolls * (faces - 1), left // widest) for stride, rolls, left in _shortfalls(die, total))
+    return Cost(REACHING, max(chains * faces / 2, 2 * (total // min(die)) ** 2))
 
 
 # Sets, runs and folds.

@@ -6,7 +6,7 @@ Sums, keeps and folds are costed where they are done, in `combinatorics`. These 
 from fractions import Fraction
 from math import comb
 
-from exactdice.combinatorics.costs import LISTING, fraction_steps, product_steps, table_bytes
+from exactdice.combinatorics.costs import LISTING, fraction_steps, product_steps, table_bytes, weight_bits
 from exactdice.limits import Cost
 
 COMBINING = "combining these rolls"
@@ -75,9 +75,10 @@ def leads(targets: int, bits: int) -> Cost:
     return Cost(_COMPARING, targets * product_steps(bits))
 
 
-def attrition(most_rolls: int | Fraction, sums: float) -> Cost:
-    """A sum for each roll, of a total so far that is about as long as there are rolls; or as `sums` reckons it."""
-    return Cost("reaching this total", ahead=max(sums, 2 * float(min(most_rolls, 10**9)) ** 2))
+def best_pairs(dice: int, sides: int) -> Cost:
+    """Two powers for each face, and a weight for each pair, which are all reduced."""
+    bits = weight_bits(sides, dice)
+    return Cost(KEEPING, sides * sides * product_steps(bits) + fraction_steps(bits), bits=bits)
 
 
 def expanding(cases: int) -> Cost:

@@ -1,16 +1,14 @@
 """Rules that many games share: named bands of results, and attrition."""
 
-from bisect import bisect_left
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from math import log2
+from itertools import pairwise
+from math import ceil
 
 from exactdice import limits
-from exactdice.combinatorics import methods
+from exactdice.combinatorics import attrition
 from exactdice.combinatorics.line import Line
-from exactdice.dice import costs
-from exactdice.dice.distribution import Distribution, as_roll, certain
+from exactdice.dice.distribution import Distribution, as_roll, certain, denominator, integers
 from exactdice.dice.outcomes import Number, checked, number
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import labels
@@ -19,8 +17,6 @@ from exactdice.errors import DiceError
 from exactdice.figures import plain
 
 (NEVER,) = labels("never")
-
-_RECKONED = 30  # of the sums on the way to a total, each of which stands for those around it
 
 
 @limits.budgeted
@@ -56,36 +52,8 @@ def rolls_to_reach(roll: Roll, total: Number) -> Roll:
         return certain(NEVER)
     # Count the rolls that add something first. Each of those then comes after a run of rolls that add nothing.
     hit = certain(clamped(roll, highest=total)).given(lambda amount: amount > 0)
-    limits.charge(costs.attrition(Fraction(total) / hit.quantile(0), _steps_in_sums(hit, total)))
-    hits: dict[int, Fraction] = {}
-    so_far, short = certain(0), Fraction(1)
-    while short:
-        so_far += hit
-        under = {amount: weight for amount, weight in so_far.weight_of.items() if amount < total}
-        still_short = short * Fraction(sum(under.values()), so_far.total_weight)
-        hits[len(hits) + 1], short = short - still_short, still_short
-        if short:
-            so_far = Distribution.in_order(under)
-    needed = Distribution(hits)
+    parts = denominator(hit)
+    needed = Distribution.in_order(attrition.rolls_needed(integers(hit, parts), ceil(total * parts)))
     if not miss:
         return needed
     return from_line(Line.geometric(miss).shifted(1).compounded(Line.of(needed.weight_of)), 1)
-
-
-def _steps_in_sums(hit: Distribution, total: Number) -> float:
-    """No more than it takes to add one `hit` after another, for as long as the sum may be short of the total.
-
-    The sums of k rolls include a chain from the lowest to the highest, with no gap wider than the widest in one roll.
-    Rolls that are all under total / k fall short, and so give the least size of the weights.
-    """
-    faces, weights = hit.outcomes(), list(accumulate(hit.weight_of.values()))
-    stride = min(total // faces[0], limits.DICE) // _RECKONED
-    if len(faces) == 1 or stride < 2:
-        return 0
-    widest, steps = max(b - a for a, b in pairwise(faces)), 0.0
-    for rolls in range(stride, _RECKONED * stride, stride):
-        short = min(rolls * (len(faces) - 1), (total - rolls * faces[0]) // widest)
-        small = weights[bisect_left(faces, Fraction(total, rolls)) - 1]
-        bits = int(rolls * (log2(small) - log2(weights[0])))
-        steps += stride * min(way.steps for way in methods.ways_to_add((short, len(faces)), short, bits).values())
-    return steps

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, as_roll, d, finite
 from exactdice.dice.expansion import settled
 from exactdice.dice.outcomes import Number, checked, number, whole_number
-from exactdice.dice.pool import available, pool
+from exactdice.dice.pool import available
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Label, labels
 from exactdice.dice.unbounded import clamped
@@ -75,18 +75,30 @@ COSTS: dict[str, Callable[[Celestial], int]] = {
 @limits.remembered
 def _choices(dice: int, keep: str) -> Distribution:
     """The dice that the player may choose a pair from."""
-    if keep == "highest":
-        return pool(dice, 6).keep_highest(2).apply(tuple)
+    if keep not in ("highest", "lowest"):
+        return available(dice, 6, 2)
+    limits.charge(costs.best_pairs(dice, 6))
+    weights = {}
+    for moon in range(1, 7):
+        # One die is the sun, and the best of the others the moon. Or none beats the moon, and two or more show it.
+        others_up_to, others_under = moon ** (dice - 1), (moon - 1) ** (dice - 1)
+        weights[moon, moon] = moon * others_up_to - (moon - 1 + dice) * others_under
+        weights |= {(moon, sun): dice * (others_up_to - others_under) for sun in range(moon + 1, 7)}
     if keep == "lowest":
-        return pool(dice, 6).keep_lowest(2).apply(tuple)
-    return available(dice, 6, 2)
+        weights = {(7 - sun, 7 - moon): weight for (moon, sun), weight in weights.items()}
+    return Distribution.in_order(dict(sorted(weights.items())), numeric=False)
+
+
+@lru_cache(maxsize=1024)
+def _results(rule: Rule, tn: Number) -> dict[tuple[int, int], Celestial]:
+    return {(moon, sun): rule.result(moon, sun, tn) for sun in range(1, 7) for moon in range(1, sun + 1)}
 
 
 @limits.remembered
 def _against(choices: Distribution, keep: str, rule: Rule, tn: Number) -> dict[Celestial, int]:
     """The weight of each result, out of that of the choices."""
     limits.charge(costs.mapping(len(choices.weight_of)))
-    results = {(moon, sun): rule.result(moon, sun, tn) for sun in range(1, 7) for moon in range(1, sun + 1)}
+    results = _results(rule, tn)
     if keep in ("highest", "lowest"):
         return {results[pair]: weight for pair, weight in choices.weight_of.items()}
     rank = {pair: (not r.success, COSTS[keep](r), -r.total, -r.sun) for pair, r in results.items()}
