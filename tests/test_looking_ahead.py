@@ -2,6 +2,7 @@
 
 import os
 import random
+from fractions import Fraction
 from math import inf
 
 import pytest
@@ -54,6 +55,12 @@ def listed(text):
         "7500d10! >= 85000",
         "rolls_to_reach(d{0:1000000,1:1}, 100)",
         "rolls_to_reach(d1000, 3000)",
+        "rolls_to_reach(d20, 4000)",
+        "rolls_to_reach(d{1, 100, 1000}, 20000)",
+        "2000d10!!kh200",
+        "-2000d10!!kh200 + d6",
+        "20000d10!!kh3",
+        "mean(800d6!!kh3)",
     ],
 )
 def test_a_refusal_comes_before_the_work(text):
@@ -184,6 +191,26 @@ def test_an_endless_roll_with_just_enough_steps_is_listed(text, monkeypatch):
         listed(text)
     with Budget(budget.spent + 1):
         listed(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "20d10!!kh10",
+        "30d2!!kh10 + 5",
+        "12d6!!kh1",
+        "20d6!!kl10",
+        "16d6!!dh3dl3",
+        "2 * {8d4!! + 8d8!!}kh4",
+        "20d{1:99, 2}!!kh3",
+    ],
+)
+def test_a_guess_at_the_reach_of_a_keep_is_on_the_low_side(text):
+    roll = evaluate(text)
+    ((_, start, chances),) = roll.line.rays
+    for share in (Fraction(1, 2), Fraction(1, 10_000)):
+        assert roll.at_least(start + chances.reach(float(share))) >= share
+    assert 2 * chances.reach(1 / 10_000) + 3 > roll.quantile(1 - share) - start
 
 
 def test_a_rehearsal_does_not_add_up_a_pool_beside_one_that_it_has_skipped():

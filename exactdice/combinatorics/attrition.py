@@ -23,13 +23,14 @@ def rolls_needed(die: Given, total: int) -> Weights:
     if len(die) == 1 or not small:
         return {most: 1}
     step = sums.step_of(small) or total
-    limits.charge(costs.rolls_needed(most, whole // gcd(whole, die[min(die)])))
+    limits.foresee(listing := costs.rolls_needed(most, whole // gcd(whole, die[min(die)])))
     if max(small) - min(small) > _SPARSE * step * len(small):
         limits.foresee(costs.falling_short_sparsely(small, total))
         rounds = _by_sums(small, whole, total)
     else:
         limits.charge(costs.falling_short(small, whole, step, total))
         rounds = _by_products(small, whole, step, total)
+    limits.charge(listing)
     short = [fmpq(1), *limits.track(rounds, most - 1, costs.REACHING), fmpq(0)]
     return sums.weights_of(Poly([before - after for before, after in pairwise(short)]).numer(), 1, 1)
 

@@ -5,8 +5,10 @@ of, and each is charged for as it comes.
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
+from itertools import accumulate
 
 from flint import fmpq, fmpq_poly
 
@@ -49,6 +51,15 @@ def times(a: Poly, b: Poly, terms: int | None = None) -> Poly:
     length = a.length() + b.length()
     limits.charge(costs.series_product(min(length, terms or length), bits(a) + bits(b)))
     return a * b if terms is None else a.mul_low(b, terms)
+
+
+def product(factors: Sequence[Poly]) -> Poly:
+    """By Gauss's lemma nothing cancels, so the size of each product on the way is known."""
+    lengths = accumulate(factor.degree() for factor in factors)
+    sizes = accumulate(factor.denom().bit_length() - 1 for factor in factors)
+    steps = sum(cost.steps for cost in map(costs.series_product, lengths, sizes))
+    limits.foresee(limits.Cost(costs.ENDLESS, steps))
+    return reduce(times, factors, ONE)
 
 
 def power(a: Poly, exponent: int, terms: int | None = None) -> Poly:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from math import inf
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import costs
@@ -15,6 +15,12 @@ SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
 
+Reach: TypeAlias = Callable[[float], int]
+
+
+def _no_guess(share: float) -> int:
+    return 0
+
 
 class Series:
     """Everything but `mass`, the sum of all terms, is worked out on demand.
@@ -22,6 +28,9 @@ class Series:
     A threshold needs only the first terms, and a mean only `moment`, the sum of i times term i. A variance needs
     `bend` too, the second derivative at 1. The ratio itself can be far larger than any of these. `finite` says that
     the series is a polynomial, and `size` counts the coefficients of a ratio that was given outright.
+
+    `reach(share)` is a guess, from the low side, at the index beyond which lies that share of the mass. It spares a
+    search the dear terms that it would only have to work out again, and has no bearing on any figure.
     """
 
     size = inf
@@ -34,8 +43,9 @@ class Series:
         moment: Callable[[], Fraction] | None = None,
         finite: bool = False,
         bend: Callable[[], Fraction] | None = None,
+        reach: Reach = _no_guess,
     ) -> None:
-        self.mass, self.finite = mass, finite
+        self.mass, self.finite, self.reach = mass, finite, reach
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
         self._known, self._first = 0, Poly()
@@ -73,6 +83,7 @@ class Series:
         terms: Callable[[int], Poly],
         recurrence: Callable[[], tuple[Poly, int]],
         moment: Callable[[], Fraction] | None = None,
+        reach: Reach = _no_guess,
     ) -> "Series":
         """From its terms, and from a denominator with the index from which the terms follow it."""
 
@@ -82,7 +93,7 @@ class Series:
             known = length + SPARE_TERMS
             return poly.reduced(poly.numerator(terms(known), bottom, length, known), bottom)
 
-        return Series(mass, terms, ratio, moment)
+        return Series(mass, terms, ratio, moment, reach=reach)
 
     @property
     def polynomial(self) -> Poly:
@@ -108,7 +119,8 @@ class Series:
         return max(0, top.length() - bottom.degree())
 
     def mass_from(self, index: int) -> Fraction:
-        if index <= max(_FAR, self._known) or self.finite or index <= 50 * self.ratio()[1].degree():
+        is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(1 / 2)
+        if is_near or index <= 50 * self.ratio()[1].degree():
             self.foresee(index)
             return self.mass - fraction(self.terms(max(index, 0))(1))
         top, bottom = self.ratio()  # dividing by 1 - x makes running sums
@@ -143,6 +155,7 @@ class Series:
             ratio,
             lambda: self.moment() * other.mass + self.mass * other.moment(),
             bend=lambda: self.bend() * other.mass + 2 * self.moment() * other.moment() + self.mass * other.bend(),
+            reach=lambda share: max(self.reach(share) + other.reach(0.5), self.reach(0.5) + other.reach(share)),
         )
 
     def __pow__(self, count: int) -> "Series":
@@ -155,6 +168,7 @@ class Series:
             lambda: (poly.power(self.ratio()[0], count), poly.power(self.ratio()[1], count)),
             lambda: count * self.moment() * self.mass ** (count - 1),
             bend=bend,
+            reach=lambda share: self.reach(share) + (count - 1) * self.reach(0.5),
         )
 
     def stretched(self, factor: int) -> "Series":
@@ -166,6 +180,7 @@ class Series:
             lambda n: poly.stretched(self.terms(-(-n // factor)), factor),
             lambda: (poly.stretched(self.ratio()[0], factor), poly.stretched(self.ratio()[1], factor)),
             lambda: self.moment() * factor,
+            reach=lambda share: self.reach(share) * factor,
         )
 
     def after(self, count: int) -> "Series":
@@ -250,11 +265,20 @@ def total(parts: Sequence[tuple[int, Series]]) -> Series:
         tops = (poly.shifted(times(part.ratio()[0], bottom // part.ratio()[1]), places) for places, part in endless)
         return sum(tops, times(fixed, bottom)), bottom
 
+    def reach(share: float) -> int:
+        beyond = Fraction(share) * mass
+        guesses = [
+            (places, part.reach(float(beyond / part.mass))) for places, part in endless if part.mass >= 2 * beyond
+        ]
+        return max((places + guess for places, guess in guesses if guess), default=0)
+
     if sum(places + part.size for places, part in parts) <= _SHORT:
         return Series.of(*ratio())
+    mass = sum((part.mass for _, part in parts), Fraction())
     return Series(
-        sum((part.mass for _, part in parts), Fraction()),
+        mass,
         terms,
         ratio,
         lambda: sum((part.moment() + places * part.mass for places, part in endless), fraction(fixed.derivative()(1))),
+        reach=reach,
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import accumulate
-from math import comb, prod
+from math import comb, inf, log, prod, sqrt, tau
 
 from flint import fmpq, fmpz
 
@@ -16,6 +16,9 @@ from exactdice.combinatorics.methods import kept_sum
 from exactdice.combinatorics.polynomials import ONE, Poly, times
 from exactdice.combinatorics.power_sums import Tails
 from exactdice.combinatorics.series import Series
+
+_MANY = 12  # dice, from which a guess at their reach saves more than it costs
+_RARE = 1e-12  # the least share that it is made for
 
 
 def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> Series:
@@ -40,7 +43,7 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
             factors = [poly.power(die.ratio()[1], min(count, keep - 1)) for count, die in groups]
             fewest_lifted = keep
         factors += [poly.stretched(rates()[r], min(r - skip, keep)) for r in range(fewest_lifted, len(rates()))]
-        return reduce(times, factors, ONE), keep * onset() + 1
+        return poly.product(factors), keep * onset() + 1
 
     def moment() -> Fraction:
         # A die is worth the number of levels 1, 2, ... that it reaches. So the mean is the sum, over the levels, of
@@ -62,7 +65,42 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
                 return _lowest(count, die, keep, n)
         return _first_terms(groups, skip, keep, n, n)
 
-    return Series.following(Fraction(1), terms, recurrence, moment)
+    return Series.following(Fraction(1), terms, recurrence, moment, cache(partial(_reach, groups, skip, keep)))
+
+
+def _reach(groups: Sequence[tuple[int, Series]], skip: int, keep: int, share: float) -> int:
+    """Somewhat short of where the sum leaves that share beyond it. Floats will do, since it only guides a search.
+
+    About count * tail dice pass each level, and the mean adds up those that are kept. To first order the sum moves
+    with each die as far as that lies among the levels that only some kept dice pass, which gives its variance. It
+    gets far out by that spread, as a normal sum would, or by one die that goes on and on; and mostly by some of both.
+    """
+    if (
+        sum(count for count, _ in groups) < _MANY
+        or not _RARE < share <= 1 / 2
+        or any(die.size == inf for _, die in groups)
+    ):
+        return 0
+    levels, passing = 8, [inf]
+    while passing[-1] > (skip or share):
+        levels *= 2
+        tails = [(count, _rough_tails(die, levels)) for count, die in groups]
+        passing = [sum(count * tail[level] for count, tail in tails) for level in range(levels)]
+    mean = sum(min(dice - skip, keep) for dice in passing if dice >= skip + 1)
+    open_levels, variance = [level for level, dice in enumerate(passing) if 1 <= dice - skip < keep], 0.0
+    for count, tail in tails:
+        square = sum((2 * place + 1) * tail[level] for place, level in enumerate(open_levels))
+        variance += count * max(square - sum(tail[level] for level in open_levels) ** 2, 0)
+    rarity = -2 * log(share)
+    by_spread = sqrt(variance * max(rarity - log(tau * rarity), 0))  # the normal tail, by its first term
+    by_one_die = 0 if skip else sum(2 * share < dice < 1 for dice in passing)
+    return int(0.97 * (mean + max(by_spread, by_one_die) + min(by_spread, by_one_die) / 3))
+
+
+def _rough_tails(die: Series, levels: int) -> list[float]:
+    """The chance that it is over 0, 1, 2 and so on."""
+    head = die.terms(levels)
+    return [float(1 - so_far) for so_far in accumulate(head[level] for level in range(levels))]
 
 
 def _highest(count: int, die: Series, keep: int, terms: int) -> Poly:
@@ -75,7 +113,8 @@ def _highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     top, bottom = top * bottom.denom(), bottom * bottom.denom()
     short = max(top.length(), bottom.length())
     bits = count * poly.bits(head) + poly.bits(top) * min(keep, 1 + terms // short)
-    limits.charge(costs.highest_of_endless(faces, keep, terms, short, bits))
+    cost = costs.highest_of_endless(faces, keep, terms, short, bits)
+    limits.charge(cost._replace(ahead=cost.steps + costs.series_product(terms, count * poly.bits(head)).steps))
     powers = list(accumulate([bottom] * (keep - 1), lambda a, b: a.mul_low(b, terms), initial=ONE))
     rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
     for face in reversed(range(faces)):

@@ -109,11 +109,13 @@ class Unbounded(Roll):
             so_far = 1 - self.line.at_least(value + 1)
             return so_far >= share and so_far > 0
 
-        low = high = self.line.rays[0].sign * self.line.rays[0].start
+        sign, start, chances = self.line.rays[0]
+        low = high = sign * start
+        far = start + chances.reach(float(1 - share if sign > 0 else share))  # there is no need to look short of that
         reach = 8
-        while enough(low):
+        while (sign < 0 and -low < far) or enough(low):
             low, reach = low - reach, 2 * reach
-        while not enough(high):
+        while (sign > 0 and high < far) or not enough(high):
             high, reach = high + reach, 2 * reach
         value = low + bisect_left(range(high - low), True, key=lambda step: enough(low + step))
         return checked(Fraction(value, self.parts))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 from exactdice import limits
@@ -46,19 +47,28 @@ class Odds:
         answer = answer or expression.answer()
         self.expression, self.roll, self.caveats = expression, answer.roll, list(answer.caveats)
         self.test = is_test(self.roll)
-        self.mean = within(limits.STEPS, self.roll.mean) if self.roll.numeric else None
-        self.notes = expression.notes()
+
+    @cached_property
+    def mean(self) -> Fraction | None:
+        """It can be left out and a listing cannot, so it comes second: no refusal then waits for it."""
+        return within(limits.STEPS, self.roll.mean) if self.roll.numeric else None
+
+    @cached_property
+    def notes(self) -> list[str]:
+        notes = self.expression.notes()
         if self.roll.numeric and self.mean is None:
-            self.notes.append(
+            notes.append(
                 "The exact mean is over the limit on work, so it is left out. Try --limit 10, or cap the explosions."
             )
+        return notes
 
     def data(self) -> dict[str, Any]:
+        outcomes = outcome_data(self.roll)
         found: dict[str, Any] = {"expression": self.expression.text, "reading": self.expression.reading()}
         found |= {"notes": self.notes + self.caveats, "mean": self.mean}
         if self.test:
             found["mean"] = found["chance"] = self.roll.chance()
-        return found | outcome_data(self.roll)
+        return found | outcomes
 
     def sheet(self, style: Style, most: int | None, exact_column: bool = False, at_most: bool = False) -> Sheet:
         """`most` is the longest listing to give whole."""
