@@ -152,8 +152,9 @@ def _power_steps(problem: Keep, bits: int) -> float:
 
 
 def best_of_plain(problem: Keep, bits: int) -> Cost:
-    """For each face, round j adds j + 1 products with a small factor: keep^2 / 2 of them, at half a step."""
-    each = 0.5 + min(1, problem.keep / len(problem.points) / 2) + problem.keep * product_steps(bits // 2) / 4
+    """For each face, round j adds j + 1 products with a small factor: keep^2 / 2 of them, at half a step or more."""
+    product = product_steps(bits // 2) / 2 + bits / 4000
+    each = 0.5 + min(1, problem.keep / len(problem.points) / 2) + problem.keep * product / 2
     return _keeping(problem, bits, len(problem.points) * problem.keep * each)
 
 
