@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod
 
-from exactdice.combinatorics import fold, places
+from exactdice.combinatorics import ends, fold, places
 from exactdice.combinatorics.keep import Group, Keep, shortest
 from exactdice.limits import Cost
 
@@ -158,12 +158,24 @@ def best_of_plain(problem: Keep, bits: int) -> Cost:
     return _keeping(problem, bits, len(problem.points) * problem.keep * each)
 
 
-def all_but_worst(problem: Keep, bits: int) -> Cost:
-    """For each face, a power as long as the sum of all the dice, and compositions that grow with those dropped."""
-    count = problem.groups[0][0]
+def all_but_ends(problem: Keep, bits: int) -> Cost:
+    """For each middle, a short product for each die outside it. For each shape of middle, a long power and product."""
+    (count, weights), rounds = problem.groups[0], ends.most_outside(problem) + 1
+    scores = sorted(set(problem.points))
+    middles = shapes = len(scores)
+    spans = shape_spans = middles * scores[-1] - sum(scores)
+    if problem.skip:  # then any face can be the top of a middle
+        middles = len(scores) * (len(scores) + 1) // 2
+        spans = sum(score * (2 * place - len(scores) + 1) for place, score in enumerate(scores))
+        if len(set(weights)) == 1 and len(weights) == len(scores) == scores[-1] + 1:
+            shape_spans = 3 * shape_spans // 2  # as long a power, and a longer product
+        else:
+            shapes, shape_spans = middles, spans
+    short = rounds * (15 * middles + rounds * (spans + middles) * (0.3 + rounds * (1 + bits / count) / 3000))
     each = (bits + 50) * log2(1 + count - problem.keep) / 2200 + _power_steps(problem, bits)
-    steps = len(problem.points) * (7 + problem.sums / 10) + _area(problem) * count / problem.keep * each
-    return _keeping(problem, bits, steps, count * problem.points[0] + 1)
+    long = count * shape_spans * each + shapes * problem.sums / 10
+    steps = short + long + middles * (20 + problem.sums / 50)
+    return _keeping(problem, bits, steps, (count + problem.skip) * scores[-1] + 1)
 
 
 def best_of_mixed(problem: Keep, bits: int) -> Cost:

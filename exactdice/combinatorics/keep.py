@@ -83,7 +83,7 @@ def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1) ->
     return found[::-1]
 
 
-def _last_kept(problem: Keep) -> Iterator[tuple[int, int, int, big.fmpz_poly]]:
+def last_kept(problem: Keep) -> Iterator[tuple[int, int, int, big.fmpz_poly]]:
     """Each score of like dice, from the best: the weight on it and under it, and A(x), what a better die adds to it."""
     ((_, weights),), points, *_ = problem
     scores = dict.fromkeys(points, 0)
@@ -102,7 +102,7 @@ def best_of_alike(problem: Keep) -> Rounds:
     polynomial G that has the ways for each j.
     """
     count, keep, total = problem.groups[0][0], problem.keep, big.fmpz_poly()
-    for point, weight, under, better in _last_kept(problem):
+    for point, weight, under, better in last_kept(problem):
         total += big.fmpz_poly(ways_by_better(count, keep, weight, under))(better).left_shift(keep * point)
         yield total
 
@@ -131,7 +131,7 @@ def best_by_shifts(problem: Keep) -> Rounds:
     packed_bottom = bottom(big.fmpz(1) << bits)
     for _ in range(keep - 1):
         powers.append((powers[-1] >> bits) * packed_bottom)
-    for point, weight, under, better in _last_kept(problem):
+    for point, weight, under, better in last_kept(problem):
         common, top = int(better.content()) or 1, (better * bottom).right_shift(1)
         terms = [(bits * power, int(factor) // common) for power, factor in enumerate(top.coeffs()) if factor]
         part = big.fmpz()
@@ -162,7 +162,7 @@ def best_by_recurrence(problem: Keep) -> Rounds:
     """
     count, keep, square = problem.groups[0][0], problem.keep, shortest(problem)[0] ** 2
     total, power, last = big.fmpz_poly(), big.fmpz_poly(), problem.points[0]
-    for point, weight, under, better in _last_kept(problem):
+    for point, weight, under, better in last_kept(problem):
         above = power.left_shift(keep * (last - point))  # A is the A + u - v of the face before, moved up
         power, last = (better + weight) ** keep * (comb(count, keep) * under ** (count - keep + 1)), point
         length = (keep - 1) * max(better.degree(), 0)
@@ -235,27 +235,6 @@ def best_of_plain(problem: Keep) -> Iterator[list[int]]:
 def _add_multiple(total: list[int], start: int, step: int, terms: list[int], factor: int) -> None:
     place = slice(start, start + step * len(terms), step)
     total[place] = map(add, total[place], map(mul, terms, repeat(factor)))
-
-
-def all_but_worst(problem: Keep) -> Rounds:
-    """When few dice are dropped, condition on the best dropped die instead.
-
-    It shows a face when fewer than d dice are under that face, but not fewer than d are on or under it. Either
-    count of rolls is a sum over i < d of C(count, i) low^i high(x)^(count - i), with points taken from that face.
-    The second count is the first of the face above, moved up. So the two share their long power, and one product.
-    """
-    count, keep = problem.groups[0][0], problem.keep
-    choices = [comb(count, i) for i in range(count - keep)]
-    faces, total = list(_last_kept(problem)), big.fmpz_poly()
-    for face, (point, weight, under, better) in enumerate(faces):
-        few_under = big.fmpz_poly([ways * under**i for i, ways in enumerate(choices)][::-1])
-        high = better + weight
-        short = few_under(high)
-        if under:
-            gap = point - faces[face + 1][0]
-            short -= few_under(high.left_shift(gap)).left_shift(gap)
-        total += (short * high ** (keep + 1)).left_shift(keep * point)
-        yield total
 
 
 def best_of_mixed(problem: Keep) -> Rounds:

@@ -7,7 +7,7 @@ from math import gcd
 from typing import Any, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, keep, patterns, places, sums
+from exactdice.combinatorics import contests, costs, ends, keep, patterns, places, sums
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -120,24 +120,26 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
     """The algorithms worth weighing for a problem, each with its cost."""
     (count, weights), points, bits = problem.groups[0], problem.points, costs.pool_bits(problem.groups)
-    from_the_best = not problem.skip and points == sorted(points, reverse=True)
+    in_order, are_alike = points == sorted(points, reverse=True), len(problem.groups) == 1
+    from_the_best = in_order and not problem.skip
     if from_the_best and problem.keep == 1:
         yield keep.best_one, costs.best_one(problem, bits)
-    elif from_the_best and len(problem.groups) == 1:
+        return
+    if from_the_best and are_alike:
         is_plain = set(weights[:-1]) == {weights[0] or 1} and points == list(reversed(range(len(points))))
         if is_plain:  # first, since it needs no FLINT
             yield keep.best_of_plain, costs.best_of_plain(problem, bits)
         yield keep.best_of_alike, costs.best_of_alike(problem, bits)
         yield keep.best_by_shifts, costs.best_by_shifts(problem, bits)
         yield keep.best_by_recurrence, costs.best_by_recurrence(problem, bits)
-        if problem.keep < count:
-            yield keep.all_but_worst, costs.all_but_worst(problem, bits)
     else:
         yield places.face_by_face, costs.face_by_face(problem, bits)
         if from_the_best:
             yield keep.best_of_mixed, costs.best_of_mixed(problem, bits)
-        if len(problem.groups) > 1:
+        if not are_alike:
             yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
+    if in_order and are_alike and problem.skip + problem.keep < count:
+        yield ends.all_but_ends, costs.all_but_ends(problem, bits)
 
 
 def largest_set(count: int, weights: Sequence[int]) -> Weights:

@@ -8,7 +8,7 @@ from math import factorial, prod
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import fold, keep, methods, places, sums
+from exactdice.combinatorics import ends, fold, keep, methods, places, sums
 from tests.notation.generated import longest_run
 
 SEEDS = range(150)
@@ -103,6 +103,20 @@ def test_every_algorithm_that_could_be_chosen(seed):
     for way in [*ways, places.face_by_face, places.from_the_worst, keep.best_of_mixed]:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_dropping_like_dice_at_one_end_or_both(seed):
+    rng = random.Random(seed)
+    sides, count = rng.randint(1, 5), rng.randint(2, 9)
+    faces, points = weights(rng, sides), sorted(rng.choices(range(9), k=sides), reverse=True)
+    if seed % 3 == 0:  # middles of one width are then alike
+        faces, points = [2] * sides, list(reversed(range(sides)))
+    kept = rng.randint(1, count - 1)
+    skip = rng.randrange(count - kept)
+    *_, total = ends.all_but_ends(keep.Keep([(count, faces)], points, skip, kept, kept * points[0] + 1))
+    wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
+    assert same(sums.weights_of(total, 0, 1), wanted)
 
 
 @pytest.mark.parametrize("seed", range(40))
