@@ -178,6 +178,16 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
     return _keeping(problem, bits, steps, (count + problem.skip) * scores[-1] + 1)
 
 
+def sum_by_sum(problem: Keep, bits: int) -> Cost:
+    """Each way to share the kept places among the faces is made once, and ended once. Skipped places add no sums."""
+    faces, end = len(problem.points), problem.skip + problem.keep
+    sums = min(comb(problem.keep + faces - 1, min(problem.keep, faces - 1, 100)), _VAST)
+    moves = sums + max(faces - 2, 0) * problem.skip * end // 2
+    size = bits + max(map(abs, problem.points)).bit_length()
+    steps = faces * (5 + end * product_steps(bits)) + (moves + sums / 2) * (0.6 + size / 2000)
+    return Cost(KEEP, steps + sums * (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size), bits)
+
+
 def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
     longest = problem.keep * problem.points[0] + 1

@@ -13,10 +13,10 @@ from operator import add, mul, sub
 from typing import Any, NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import digits
+from exactdice.combinatorics.sums import Weights, digits
 
 Group = tuple[int, Sequence[int]]
-Rounds = Iterator["big.fmpz_poly | list[int]"]  # one for each face; the last has the weight of each sum from 0 up
+Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
 
 
 class Keep(NamedTuple):

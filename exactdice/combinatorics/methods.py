@@ -7,7 +7,7 @@ from math import gcd
 from typing import Any, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, ends, keep, patterns, places, sums
+from exactdice.combinatorics import contests, costs, ends, keep, patterns, places, sparse, sums
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 _LONG = 100  # outcomes, from which FLINT multiplies by FFT
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
+_GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
+_SPARSE = 1000  # and at which a polynomial is too nearly all zeros
 _TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -62,7 +64,13 @@ def repeat(die: Given, count: int) -> Weights:
         return sums.weights_of(sums.plain(span + 1, count), min(die) * count, step)
     by_pairs = costs.repeat_by_pairs(len(die), count, bits)
     by_power = costs.repeat_by_power(span, len(die), count, bits)
-    way = limits.cheapest({"pairs": by_pairs, "power": by_power, "packed": costs.repeat_packed(length, bits)})
+    ways = {"pairs": by_pairs, "power": by_power, "packed": costs.repeat_packed(length, bits)}
+    if span > _GAPPED * len(die):
+        all_kept = Keep([(count, list(die.values()))], list(die), 0, count, length)
+        ways["sparse"] = costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
+    way = limits.cheapest(ways)
+    if way == "sparse":
+        return sums.weights_of(_finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), 0, 1)
     if way == "power":
         return sums.power(die, count, step)
     if way == "packed":
@@ -117,11 +125,27 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
     return sums.weights_of(_finished(method(problem), len(points), costs.KEEP), kept * lowest, step)
 
 
+def _is_sparse(points: Sequence[int]) -> bool:
+    return max(points) - min(points) > _SPARSE * len(points)
+
+
+def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> bool:
+    """With faces too far apart for a polynomial, `kept_sum` takes only like dice whose sums are sure to fit."""
+    if not _is_sparse(points):
+        return False
+    cost = costs.sum_by_sum(Keep(groups, points, skip, kept, 0), costs.pool_bits(groups))
+    return len(groups) > 1 or cost.memory > limits.scaled(limits.BYTES)
+
+
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
     """The algorithms worth weighing for a problem, each with its cost."""
     (count, weights), points, bits = problem.groups[0], problem.points, costs.pool_bits(problem.groups)
     in_order, are_alike = points == sorted(points, reverse=True), len(problem.groups) == 1
     from_the_best = in_order and not problem.skip
+    if are_alike and max(points) > _GAPPED * len(points):
+        yield sparse.sum_by_sum, costs.sum_by_sum(problem, bits)
+        if _is_sparse(points):
+            return
     if from_the_best and problem.keep == 1:
         yield keep.best_one, costs.best_one(problem, bits)
         return

@@ -29,7 +29,7 @@ def state_bits(problem: Keep, bits: int) -> int:
     return short if (bits - short) * (problem.keep + bits / 400) > _UNPACKING else bits
 
 
-def face_by_face(problem: Keep) -> Rounds:
+def face_by_face(problem: Keep) -> Iterator[fmpz_poly | list[int]]:
     """Deal out each face in turn, tracking how many dice of each group are left while some kept place is open."""
     bits = digit_bits(problem.groups)
     short = state_bits(problem, bits)

@@ -13,7 +13,10 @@ Weights = dict[int, int]  # outcome to weight, ascending
 Given = Mapping[int, int]  # the same, where it is only read
 
 
-def weights_of(polynomial: big.fmpz_poly | list[int], lowest: int, step: int) -> Weights:
+def weights_of(polynomial: big.fmpz_poly | list[int] | Weights, lowest: int, step: int) -> Weights:
+    """From all the coefficients in a row, or from those that are not 0, by their powers."""
+    if isinstance(polynomial, dict):
+        return {lowest + step * power: polynomial[power] for power in sorted(polynomial)}
     weights = polynomial if isinstance(polynomial, list) else list(map(int, polynomial.coeffs()))
     outcomes = range(lowest, lowest + step * len(weights), step)
     return dict(compress(zip(outcomes, weights, strict=True), weights))

@@ -33,7 +33,6 @@ from exactdice.dice.weighing import Weighted, common_denominator
 Groups: TypeAlias = Sequence[tuple[int, Roll]]
 FiniteGroups: TypeAlias = Sequence[tuple[int, Distribution]]
 
-_SPARSE = 1000  # points from one face to the next, on average, at which a polynomial is too nearly all zeros
 _WEIGHT_A_DIE = 20  # a die's total weight for each die rolled, beyond which a fold finds runs quicker
 
 
@@ -102,7 +101,7 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
         points = list(map(number, faces))
     if (parts := common_denominator(points)) > 1:
         points = [int(point * parts) for point in points]
-    if points[0] - points[-1] > _SPARSE * len(points):
+    if methods.needs_a_fold(weights, points, skip, kept):
         return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
     return from_integers(methods.kept_sum(weights, points, skip, kept), parts)
 

@@ -7,8 +7,8 @@ from math import factorial, prod
 
 import pytest
 
-from exactdice import evaluate
-from exactdice.combinatorics import ends, fold, keep, methods, places, sums
+from exactdice import evaluate, raised_limits
+from exactdice.combinatorics import ends, fold, keep, methods, places, sparse, sums
 from tests.notation.generated import longest_run
 
 SEEDS = range(150)
@@ -117,6 +117,31 @@ def test_dropping_like_dice_at_one_end_or_both(seed):
     *_, total = ends.all_but_ends(keep.Keep([(count, faces)], points, skip, kept, kept * points[0] + 1))
     wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
     assert same(sums.weights_of(total, 0, 1), wanted)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_places_of_dice_with_faces_far_apart(seed):
+    rng = random.Random(seed)
+    sides, count = rng.randint(1, 5), rng.randint(1, 8)
+    faces, points = weights(rng, sides), rng.choices([0, 1, 2, 50, 51, 10**4, 10**400], k=sides)
+    if seed % 3:
+        points.sort(reverse=True)
+    kept = rng.randint(1, count)
+    skip = rng.randint(0, count - kept)
+    wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
+    *_, total = sparse.sum_by_sum(keep.Keep([(count, faces)], points, skip, kept, kept * max(points) + 1))
+    assert same(sums.weights_of(total, 0, 1), wanted)
+    assert same(methods.kept_sum([(count, faces)], points, skip, kept), wanted)
+
+
+def test_far_faces_are_folded_if_their_sums_might_not_fit():
+    """Here they do fit, since most of them are the same."""
+    groups, points = [(9, [1] * 9)], [10**6, *range(7, -1, -1)]
+    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:8]))
+    assert not methods.needs_a_fold(groups, points, 0, 8)
+    with raised_limits(0.008):
+        assert methods.needs_a_fold(groups, points, 0, 8)
+        assert same(evaluate("9d{0..7, 1000000}kh8").weights(), wanted)
 
 
 @pytest.mark.parametrize("seed", range(40))
