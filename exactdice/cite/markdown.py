@@ -125,9 +125,7 @@ def _written(source: Manuscript, cited: Cited) -> str:
         ownership.check_block(old, text, marker.kind)
         return _placed(source, marker, ownership.stamped(text))
     spans.check_figure(old, result.text, labels, language)
-    # Entities are text both in Markdown and inside raw HTML, where a backslash would show.
-    text = re.sub(r"[\\`*_\[\]|$~^]", lambda sign: f"&#{ord(sign[0])};", html.escape(result.text, quote=False))
-    text = _encodable(source, text)
+    text = _encodable(source, in_a_span(result.text))
     if marker.ruled and width(text) != width(old):
         raise DiceError(
             "pandoc cuts this table into cells by position, so a figure of another length would break it; "
@@ -159,6 +157,11 @@ def _placed(source: Manuscript, marker: Marker, text: str) -> str:
     ending = re.compile(r"\r\n?|\n").search(source.text, start) or re.search(r"\r\n?|\n", source.text)
     lines = [(indent + line).rstrip() for line in ["", *text.split("\n"), ""]]
     return _encodable(source, (ending[0] if ending else "\n").join(["", *lines, indent]))
+
+
+def in_a_span(text: str) -> str:
+    """Entities are text both in Markdown and inside raw HTML, where a backslash would show."""
+    return re.sub(r"[\\`*_\[\]|$~^]", lambda sign: f"&#{ord(sign[0])};", html.escape(text, quote=False))
 
 
 def _encodable(source: Manuscript, text: str) -> str:

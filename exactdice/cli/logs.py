@@ -6,7 +6,9 @@ from typing import NoReturn
 import click
 
 from exactdice.cli import options
+from exactdice.errors import DiceError
 from exactdice.render.json import dumped
+from exactdice.verify.files.hints import where_from
 from exactdice.verify.statistics import LEVEL
 from exactdice.verify.verdict import EXIT_STATUS, Verdict
 
@@ -14,15 +16,10 @@ SHARE = click.FloatRange(0, 0.5, min_open=True, max_open=True)
 
 
 def _conditions(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[str]]:
-    """A column that is named twice may hold either value."""
-    found: dict[str, list[str]] = {}
-    for text in texts:
-        column, sign, value = (part.strip() for part in text.partition("="))
-        if not (column and sign) or column[-1] in "!<>":
-            raise click.BadParameter(f'it takes COLUMN=VALUE, as in die=d6, not "{text}"')
-        column = next((other for other in found if other.casefold() == column.casefold()), column)
-        found.setdefault(column, []).append(value)
-    return found
+    try:
+        return where_from(texts)
+    except DiceError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 testing = click.option(

@@ -92,6 +92,7 @@ class _Queries:
             return self._chosen(spelled, name, options, query)
         if self.values.knows(name) or not "".join(options).strip():
             return self.values.filling(self.macro, spelled, name)
+        self.values.defaulted.add(name)
         default = f"{self.macro.quoted(spelled)} takes its default, {self.macro.quoted(options[0])}"
         self.macro.note(f"{default}; --set {name}=VALUE gives another.")
         return options[0]
@@ -104,6 +105,7 @@ class _Queries:
             choices.setdefault(self.macro.spelled(label).strip(), (value if comma else label).strip())
         shown = self.macro.quoted(spelled)
         if not self.values.knows(name):
+            self.values.defaulted.add(name)
             first, labels = next(iter(choices)), self.macro.quoted(", ".join(choices))
             self.macro.note(
                 f'{shown} takes its first choice, "{self.macro.quoted(first)}"; --set {name}=CHOICE '

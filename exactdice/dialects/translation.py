@@ -48,7 +48,7 @@ def translated(
         term = _TRANSLATORS[dialect](macro, as_typed(text), known, pick)
     except RecursionError:
         raise limits.too_deep() from None
-    return Translation(term.text, tuple(macro.notes), frozenset(known.read))
+    return Translation(term.text, tuple(macro.notes), frozenset({*known.read, *known.defaulted}))
 
 
 class _Settled(Expression):

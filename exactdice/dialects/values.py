@@ -34,6 +34,7 @@ class Values:
         self.open_names = set(map(name_of, open_names))
         self.all_open = all_open
         self.read: dict[str, str] = {}  # what each name that was asked for first stood for
+        self.defaulted: set[str] = set()  # the queries that took their own default
 
     def knows(self, name: str) -> bool:
         return name in self.given or name in self.open_names

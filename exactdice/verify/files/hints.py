@@ -68,6 +68,18 @@ def as_columns(given: Columns) -> tuple[str | int, ...]:
     return tuple(given)
 
 
+def where_from(texts: Sequence[str]) -> dict[str, list[str]]:
+    """From each COLUMN=VALUE. A column that is named twice may hold either value."""
+    found: dict[str, list[str]] = {}
+    for text in texts:
+        column, sign, value = (part.strip() for part in text.partition("="))
+        if not (column and sign) or column[-1] in "!<>":
+            raise DiceError(f'rows are chosen by COLUMN=VALUE, as in die=d6, not "{text}"')
+        column = next((other for other in found if other.casefold() == column.casefold()), column)
+        found.setdefault(column, []).append(value)
+    return found
+
+
 def conditions(where: Where) -> tuple[Condition, ...]:
     """From each column's value, or its list of values."""
     if not isinstance(where or {}, Mapping):
