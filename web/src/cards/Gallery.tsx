@@ -1,0 +1,41 @@
+import { content } from "../content";
+import { currentLink, fresh } from "../state/store";
+import { hasCard } from "./CardScreen";
+
+const SHELVES = { card: "Cards", screen: "Panels for a GM screen", sheet: "Reference sheets" };
+
+export function Gallery() {
+  return (
+    <div class="gallery">
+      <h1>Start from a card</h1>
+      <p class="lead">
+        Pick one, put in your own numbers and print it. Or <a href={currentLink("odds")}>work out a roll</a> and make a
+        card of its table
+        {hasCard() ? (
+          <>
+            , or <a href={currentLink("cards")}>go on with your card</a>.
+          </>
+        ) : (
+          "."
+        )}
+      </p>
+      {Object.entries(SHELVES).map(([kind, heading]) => (
+        <section key={kind} class={`shelf of-${kind}s`}>
+          <h2>{heading}</h2>
+          <ul>
+            {content.gallery
+              .filter((entry) => entry.kind === kind)
+              .map(({ name, title, description, picture }) => (
+                <li key={name}>
+                  <a href={fresh("cards", { sheet: name })}>
+                    <img {...picture} alt="" loading={kind === "card" ? "eager" : "lazy"} />
+                    <strong>{title}</strong> <span>{description}</span>
+                  </a>
+                </li>
+              ))}
+          </ul>
+        </section>
+      ))}
+    </div>
+  );
+}
