@@ -4,6 +4,7 @@ import json
 import random
 import re
 import shlex
+import tomllib
 from pathlib import Path
 
 from builder import ROOT, WEB, publish
@@ -20,12 +21,21 @@ def first() -> Data:
     return jobs.run("odds", BLANK["odds"])
 
 
-def _state(command: str) -> Data | None:
-    """The Odds screen that asks what a command does. None for one that needs a file."""
+def _with_definitions(roll: str, section: str) -> str:
+    """The page has no project file, so the one in this section of the docs becomes a `let`."""
+    definitions = tomllib.loads(section.split("```toml\n")[1].partition("```")[0])["definitions"]
+    named = [f"{name} = {' '.join(text.split())}" for name, text in definitions.items()]
+    return "let " + ",\n".join(named) + f"\nin {roll}"
+
+
+def _state(command: str, section: str) -> Data | None:
+    """The Odds screen that asks what a command does, if there is one."""
     _, name, roll, *words = [word for word in shlex.split(command) if word != "--figure"]
     options = list(zip(words[::2], words[1::2], strict=True))
-    if name not in ("odds", "table") or "--project" in words:
+    if name not in ("odds", "table"):
         return None
+    if "--project" in words:
+        roll = _with_definitions(roll, section)
     state: Data = {"roll": [roll], "value": pairs([value for key, value in options if key == "--set"], "--set")}
     for key, value in options:
         if key in ("--rows", "--columns"):
@@ -42,8 +52,9 @@ def from_docs() -> list[Data]:
     found = []
     for section in (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8").split("\n## ")[1:]:
         title, _, body = section.partition("\n")
-        for about, command in re.findall(r"((?:[^`\n].*\n)*)\n```console\n\$ (.*)", body):
-            if state := _state(command):
+        prose = re.sub(r"(?s)<!-- file.*?```\n\n", "", body)
+        for about, command in re.findall(r"((?:[^`\n].*\n)*)\n```console\n\$ (.*)", prose):
+            if state := _state(command, body):
                 about = re.sub(r"\[(.*?)\]\(.*?\)|`", r"\1", " ".join(about.split()))
                 found.append({"title": title, "about": re.sub(":$", ".", about), "odds": state})
     program = (ROOT / "docs" / "anydice.md").read_text(encoding="utf-8").split("```anydice\n")[1].partition("```")[0]

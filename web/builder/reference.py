@@ -23,7 +23,7 @@ def _for_the_page(tokens: list[Token]) -> None:
             dialect = tokens[place + 1].content.lower()
             if dialect not in ("roll20", "foundry", "avrae"):
                 dialect = ""
-        if token.attrs.pop("style", None) == "text-align:right":  # the security policy allows no style attribute
+        if token.attrs.pop("style", None) == "text-align:right":
             token.attrs["class"] = "right"
         if token.type != "inline":
             continue
@@ -39,7 +39,7 @@ def _html(markdown: str) -> str:
     tokens = _MARKDOWN.parse(re.sub(r"(?m)^<!--.*-->\n", "", markdown))
     _for_the_page(tokens)
     html: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
-    return re.sub(r"(?<=[0-9])/(?=[0-9]+</td>)", "/<wbr>", html)  # a narrow column breaks a fraction only there
+    return re.sub(r"(?<=[0-9])/(?=[0-9]+</td>)", "/<wbr>", html)  # a narrow column breaks a fraction there first
 
 
 def sections() -> list[Data]:

@@ -26,6 +26,7 @@ _WORDING = {
     r"--column": "“Column of rolls”",
     r"--worksheet": "“Worksheet”",
     r"--where": "“Only rows where”",
+    r"^it takes COLUMN": "“Only rows where” takes COLUMN",
     r"--rolls": "“Number of rolls”",
     r"(?:give|add) --as (\w+)": r"set “The file holds” to \1",
 }

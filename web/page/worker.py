@@ -16,8 +16,11 @@ def run(job: str, request: str) -> str:
     """The reply as JSON; or the name of a module, which the worker is to fetch before it asks again."""
     try:
         return json.dumps(jobs.run(job, json.loads(request)))
-    except ModuleNotFoundError as error:
-        module = str(error.name).partition(".")[0]
+    except ImportError as error:
+        missing = error if error.name else error.__context__  # sympy rewords the error for a missing mpmath
+        if not isinstance(missing, ModuleNotFoundError):
+            raise
+        module = str(missing.name).partition(".")[0]
     if module == "PIL":
         return json.dumps({"problem": problems.problem(DiceError(_NO_PILLOW)), "notes": []})
     return module

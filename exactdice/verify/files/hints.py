@@ -74,7 +74,7 @@ def where_from(texts: Sequence[str]) -> dict[str, list[str]]:
     for text in texts:
         column, sign, value = (part.strip() for part in text.partition("="))
         if not (column and sign) or column[-1] in "!<>":
-            raise DiceError(f'rows are chosen by COLUMN=VALUE, as in die=d6, not "{text}"')
+            raise DiceError(f'it takes COLUMN=VALUE, as in die=d6, not "{text}"')
         column = next((other for other in found if other.casefold() == column.casefold()), column)
         found.setdefault(column, []).append(value)
     return found

@@ -23,7 +23,7 @@ export function Rolls({ asking }: { asking: Asking<"odds"> }) {
   }
 
   return (
-    <section class="rolls" aria-label="Rolls">
+    <div class="rolls">
       {rolls.map((text, place) => {
         const label = place ? `Roll ${place + 1}` : "Roll";
         const box = asking.last?.answer?.boxes[place];
@@ -75,6 +75,6 @@ export function Rolls({ asking }: { asking: Asking<"odds"> }) {
         </button>
         <a href={currentLink("examples")}>See examples</a>
       </div>
-    </section>
+    </div>
   );
 }
