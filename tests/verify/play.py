@@ -4,8 +4,11 @@ import base64
 import html
 import json
 import random
+import struct
 from typing import NamedTuple
 from urllib.parse import quote
+
+import cramjam
 
 
 class Throw(NamedTuple):
@@ -87,6 +90,23 @@ def foundry_db(throws, holding=rolls_of):
     """With some messages written again, as after an edit, and one deleted."""
     messages = foundry_messages(throws, holding)
     return "\n".join(map(json.dumps, [*messages, *messages[:9], {"$$deleted": True, "_id": "id0"}])) + "\n"
+
+
+def varint(number):
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number >> 7)
+
+
+def table_block(values):
+    entries = b"".join(varint(0) + varint(3) + varint(len(value)) + b"key" + value for value in values)
+    return entries + struct.pack("<II", 0, 1)
+
+
+def leveldb_table(messages):
+    """Compressed, as Foundry writes it."""
+    data = bytes(cramjam.snappy.compress_raw(table_block(messages)))
+    index = table_block([varint(0) + varint(len(data))])
+    footer = (b"\0\0" + varint(len(data) + 5) + varint(len(index))).ljust(40, b"\0")
+    return data + b"\1sums" + index + b"\0sums" + footer + struct.pack("<Q", 0xDB4775248B80FB57)
 
 
 def foundry_export(throws):

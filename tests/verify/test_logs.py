@@ -5,7 +5,6 @@ import struct
 from collections import Counter
 from itertools import product
 
-import cramjam
 import d20
 import pytest
 from scipy import stats
@@ -128,23 +127,11 @@ def test_a_damaged_line_is_an_error_unless_skipped(write):
     assert "1 that cannot be read, the first at line 1" in verdict.details["read_as"][1]
 
 
-def varint(number):
-    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number >> 7)
-
-
-def table_block(values):
-    entries = b"".join(varint(0) + varint(3) + varint(len(value)) + b"key" + value for value in values)
-    return entries + struct.pack("<II", 0, 1)
-
-
 def test_foundrys_database_folder(write):
     """A compressed table, and a log whose one batch crosses pages. Some messages are in both."""
     messages = [json.dumps(message).encode() for message in play.foundry_messages(GAME, play.rolls_of)]
-    data = bytes(cramjam.snappy.compress_raw(table_block(messages[:300])))
-    index = table_block([varint(0) + varint(len(data))])
-    footer = (b"\0\0" + varint(len(data) + 5) + varint(len(index))).ljust(40, b"\0")
-    table = data + b"\1sums" + index + b"\0sums" + footer + struct.pack("<Q", 0xDB4775248B80FB57)
-    batch = bytes(12) + b"\0\3old" + b"".join(b"\1\3key" + varint(len(value)) + value for value in messages[290:])
+    table = play.leveldb_table(messages[:300])
+    batch = bytes(12) + b"\0\3old" + b"".join(b"\1\3key" + play.varint(len(value)) + value for value in messages[290:])
     pieces = [batch[start : start + 32761] for start in range(0, len(batch), 32761)]
     kinds = [2, *[3] * (len(pieces) - 2), 4]
     log = b"".join(struct.pack("<IHB", 0, len(piece), kind) + piece for piece, kind in zip(pieces, kinds, strict=True))
