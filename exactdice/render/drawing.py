@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import ceil, fsum
 from statistics import median
@@ -89,9 +90,10 @@ def draw(chart: Chart, sheet: Sheet, width: float, size: float, width_of: Width 
     return canvas.finished(canvas.plot(top))
 
 
-def _numbers(chart: Chart) -> list[float] | None:
+@lru_cache(1)
+def _numbers(labels: tuple[str, ...]) -> list[float] | None:
     """The number that each label starts with, if all do."""
-    found = [re.match(r"[-+]?[0-9]{1,15}(?:/[0-9]{1,15})?(?= |$)", label) for label in chart.labels]
+    found = [re.match(r"[-+]?[0-9]{1,15}(?:/[0-9]{1,15})?(?= |$)", label) for label in labels]
     if not all(found):
         return None
     return [float(Fraction(number[0])) for number in found if number]
@@ -102,7 +104,7 @@ def row_pitch(chart: Chart, width: float, size: float, width_of: Width) -> float
     if chart.kind == "stack":
         return 1.4 * size
     side_by_side = len(chart.labels) * (max(map(width_of, chart.labels)) + 0.5) * size
-    if side_by_side > width - USUAL_ROOM * size and not _numbers(chart):
+    if side_by_side > width - USUAL_ROOM * size and not _numbers(chart.labels):
         return (1.1 * len(chart.series) + 0.4) * size
     return 0
 
@@ -178,7 +180,7 @@ class _Canvas:
     def _places(self, left: float, slot: float) -> list[float]:
         """The x of each label: evenly spaced, but to scale for curves over rising numbers."""
         xs = [left + (i + 0.5) * slot for i in range(len(self.chart.labels))]
-        numbers = _numbers(self.chart) or []
+        numbers = _numbers(self.chart.labels) or []
         rising = len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
         if self.chart.kind == "curves" and rising:
             return [xs[0] + (xs[-1] - xs[0]) * (n - numbers[0]) / (numbers[-1] - numbers[0]) for n in numbers]
@@ -202,7 +204,7 @@ class _Canvas:
         """Numbers are thinned out by a round step, and a label that would still touch the last is left out."""
         labels, size = self.chart.labels, self.size
         every = 1
-        if _numbers(self.chart):
+        if _numbers(self.chart.labels):
             needed = ceil((median(map(self.width_of, labels)) + 0.8) * size / slot)
             every = next((n for n in (1, 2, 5, 10, 20, 25, 50, 100) if n >= needed), needed)
         clear = 0.0

@@ -22,9 +22,11 @@ class Scale:
         values = [Fraction(0), *[value for _, values in chart.series for value in values]]
         self.least, self.most = min(values), max(values)
         steps = (_FINEST * 10**power * digit for power in count() for digit in (1, 2, Fraction(5, 2), 5))
-        self.step: Fraction = next(step for step in steps if self.most - self.least <= _MOST_STEPS * step)
+        shortest = (self.most - self.least) / _MOST_STEPS
+        self.step: Fraction = next(step for step in steps if step >= shortest)
         self.first = floor(self.least / self.step)
         self.last = max(ceil(self.most / self.step), self.first + 1)
+        self._bottom, self._height = float(self.first * self.step), float((self.last - self.first) * self.step)
         longest = max(map(len, [*map(self.label, self.marks()), self.figure(self.least), self.figure(self.most)]))
         self.room = max(USUAL_ROOM, 0.55 * longest + 0.6)
 
@@ -33,7 +35,7 @@ class Scale:
 
     def share(self, value: Fraction) -> float:
         """How far up it a value is."""
-        return (float(value) - float(self.first * self.step)) / float((self.last - self.first) * self.step)
+        return (float(value) - self._bottom) / self._height
 
     def label(self, mark: Fraction) -> str:
         if self.chances:

@@ -40,6 +40,7 @@ def _apart(a: str, b: str) -> int:
     return sum(abs(x - y) for x, y in zip(channels(a), channels(b), strict=True))
 
 
+@cache
 def _legible_on(other: str, start: str, end: str, share: float) -> str:
     """That share of the way from `start` to `end`, or less if it would be hard to tell from `other`."""
     while share > 0 and contrast(between(start, end, share), other) < LEGIBLE + 1.5:

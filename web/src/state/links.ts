@@ -14,7 +14,7 @@ export function linkTo({ screen, state }: View): string {
   const blank: Record<string, Value> = BLANK[screen];
   const pairs: [string, string][] = [];
   for (const [key, value] of Object.entries<Value>(state)) {
-    if (JSON.stringify(value) === JSON.stringify(blank[key])) continue;
+    if (value === blank[key] || JSON.stringify(value) === JSON.stringify(blank[key])) continue;
     if (typeof value === "string") pairs.push([key, value]);
     else if (Array.isArray(value)) for (const item of value) pairs.push([key, item]);
     else for (const [name, item] of Object.entries(value)) pairs.push([`${key}.${name}`, item]);

@@ -4,7 +4,7 @@ import { BadLink, linkTo, viewOf } from "./links";
 import { amend, load, StorageFault, type Stored } from "./storage";
 import { BLANK, type Screen, type View, type Work } from "./work";
 
-const PAUSE = 1500; // milliseconds between changes, after which the next is a new step in the history
+export const PAUSE = 1500; // milliseconds between changes, after which the next is a new step in the history
 const MOST_EARLIER = 30;
 
 export const work = signal<Work>(BLANK);
