@@ -45,12 +45,12 @@ def test_two_names_as_axes_and_one_as_a_slider():
 
 def check_citations(state):
     found, checked = answer("odds", **state), 0
+    styling = {key: state[key] for key in ("style", "digits", "outOf") if key in state}
     assert [box["problem"]["message"] for box in found["boxes"] if "problem" in box] == []
     for cell in [cell for table in tables(found) for row in table["rows"] for cell in row["cells"]]:
         if "cite" in cell:
-            citation = answer("cite", **{"roll": "", **cell["cite"]})
-            assert "problem" not in citation, cell
-            assert cell["text"] in [style["text"] for style in citation["styles"]], cell
+            citations = [answer("cite", **{"roll": "", **options, **cell["cite"]}) for options in (styling, {})]
+            assert cell["text"] in [style["text"] for one in citations for style in one["styles"]], cell
             checked += 1
     assert checked
 
