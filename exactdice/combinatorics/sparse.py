@@ -11,26 +11,40 @@ def sum_by_sum(problem: Keep) -> Iterator[Weights]:
 
     For each number of dice that beat the face in hand, a row has the sums that the kept among them can make. Either
     that face fills the kept places left, or it adds to later rows. Its i-th die, as the m-th in all, multiplies the
-    ways by m / i: that turns C(m - 1, i - 1) into C(m, i).
+    ways by m / i: that turns C(m - 1, i - 1) into C(m, i). The worst face can only fill the places left, so the face
+    before it ends a long row on the spot, which halves the work.
     """
     ((count, weights),), points, skip, keep, _ = problem
     end, under = skip + keep, sum(weights)
+    faces = [(point, weight) for point, weight in zip(points, weights, strict=True) if weight]
+    worst_point, worst = faces[-1]
+    worst_endings = ways_by_better(count, end, worst, 0)
+    left = [end - max(dice, skip) for dice in range(end)]  # kept places, after so many dice
     rows: list[Weights] = [{0: 1}, *[{} for _ in range(end - 1)]]
     found: Weights = {}
-    for point, weight in zip(points, weights, strict=True):
-        if not weight:
-            continue
+    for point, weight in faces:
         under -= weight
-        endings = ways_by_better(count, end, weight, under)
+        endings = ways_by_better(count, end, weight, under) if under else worst_endings
         for better in reversed(range(end)):  # so that no roll is dealt this face twice
-            rest, ending = point * (end - max(better, skip)), endings[better]
-            later = range(better + 1, end if under else 0)
-            for total, ways in rows[better].items():
-                found[total + rest] = found.get(total + rest, 0) + ways * ending
+            row, later = rows[better], range(better + 1, end if under else 0)
+            _add(found, row, point * left[better], endings[better])
+            if under == worst and len(row) > 1:
+                ways = 1
+                for dice in later:
+                    ways = ways * (weight * dice) // (dice - better)
+                    rest = point * (left[better] - left[dice]) + worst_point * left[dice]
+                    _add(found, row, rest, ways * worst_endings[dice])
+                continue
+            for total, ways in row.items():
                 for dice in later:
                     ways = ways * (weight * dice) // (dice - better)
                     if dice > skip:
                         total += point
-                    row = rows[dice]
-                    row[total] = row.get(total, 0) + ways
+                    rows[dice][total] = rows[dice].get(total, 0) + ways
         yield found
+
+
+def _add(sums: Weights, row: Weights, more: int, factor: int) -> None:
+    for total, ways in row.items():
+        total += more
+        sums[total] = sums.get(total, 0) + ways * factor
