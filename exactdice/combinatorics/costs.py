@@ -179,12 +179,14 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 
 
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
-    """Each way to share the kept places among the faces is made once, and ended once. Skipped places add no sums."""
+    """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
     sums = min(comb(problem.keep + faces - 1, min(problem.keep, faces - 1, 100)), _VAST)
     moves = sums + max(faces - 2, 0) * problem.skip * end // 2
+    if faces <= 3:  # no row is long enough to be ended on the spot
+        moves += sums // 2
     size = bits + max(map(abs, problem.points)).bit_length()
-    steps = faces * (5 + end * product_steps(bits)) + (moves + sums / 2) * (0.6 + size / 2000)
+    steps = faces * (5 + end * product_steps(bits)) + moves * (0.6 + size / 2000)
     return Cost(KEEP, steps + sums * (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size), bits)
 
 
