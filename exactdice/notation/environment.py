@@ -89,8 +89,10 @@ class Environment:
         if "output" not in self.definitions and looks_like_a_program(error.text):
             problem = "this looks like an AnyDice program. Save it in a file, and run: exactdice anydice FILE"
         elif "output" not in {*self.definitions, *self.functions} and re.search(r"\boutput\s*\(", error.text):
-            problem = "output(...) reads an AnyDice program, so name one with --use FILE.anydice; or run a whole "
-            problem += "program with: exactdice anydice FILE"
+            problem = (
+                "output(...) reads an AnyDice program, so name one with --use FILE.anydice; "
+                "or run a whole program with: exactdice anydice FILE"
+            )
         elif re.search(_ANYDICE_ROLL, error.text):
             problem = error.problem + ". To run AnyDice's own text, as a program: exactdice anydice FILE"
         else:

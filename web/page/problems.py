@@ -13,8 +13,11 @@ _WORDING = {
     r"add --dialect roll20, foundry or avrae": "choose its tool under “Read as”",
     r"(?:, or|with) --set \w+=(?:3|VALUE)": "",
     r"--set (\w+)=(?:VALUE|CHOICE)": r"the field “\1”",
-    r"a value with --set, ": "a value, ",
-    r"\(--dialect roll20, foundry or avrae reads": "(“Read as” takes",
+    r"give each its own value, with .* --set target_ac=15": "in the macro, write a number for one of them",
+    r"a value with --set, or get exact .* table command": "a value",
+    r"--dialect roll20, foundry or avrae reads a macro as that": "“Read as” takes a macro as its",
+    r"name one with --use FILE.anydice; .* FILE": "it needs the command line; here, paste the program alone",
+    r"Save it in a file, and run: exactdice anydice FILE": "Paste it alone under Odds",
     r"--pick(?: N)?": "“Which roll”",
     r"(?:give a card size with )--size": "choose a card’s size",
     r"--size ": "",
@@ -28,7 +31,11 @@ _WORDING = {
     r"--where": "“Only rows where”",
     r"^it takes COLUMN": "“Only rows where” takes COLUMN",
     r"--rolls": "“Number of rolls”",
-    r"(?:give|add) --as (\w+)": r"set “The file holds” to \1",
+    r"(?:give|add|use) --as (\w+)": r"set “The file holds” to \1",
+    r"--as (\w+)": r"“The file holds: \1”",
+    r"--skip-unreadable": "“Skip what cannot be read”",
+    r"with --die d20": "under “What was rolled”",
+    r"--by ": "testing apart by ",
 }
 
 # Where a file's error has choices, they take the place of its advice.
