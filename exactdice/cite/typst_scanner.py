@@ -195,6 +195,10 @@ class _Scanner:
             return
         kind = self.kinds[name]
         key = " | ".join([kind, subjects[0], *[f"{option}={value}" for option, value in sorted(options.items())]])
+        if "set" in options:
+            self.source.notes.append((line, "Typst keeps the word set for itself, so write values: in its place"))
+        elif "values" in options:
+            options["set"] = options.pop("values")
         self.source.add(Marker(self.source.path, line, kind, subjects[0], options, key=key))
 
     def _arguments(self) -> tuple[list[str], dict[str, str]]:

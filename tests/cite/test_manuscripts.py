@@ -186,6 +186,13 @@ def test_typst(write):
         typeset(write("book.typ", load + '#odds("d8 > 2")'))
 
 
+def test_values_for_one_marker_in_typst(run, write):
+    load = '#import "book-odds.typ": *\n'
+    update_citations(write("book.typ", load + '#odds("d8 + b > t", values: "b=1; t=2", digits: 2)'))
+    assert "87.50%" in typeset("book.typ")
+    assert "write values:" in run("cite", write("book.typ", load + '#odds("d8 > t", set: "t=2")').name).stderr
+
+
 def test_a_wide_table_in_typst_goes_on_below(write):
     update_citations(
         write("book.typ", '#import "book-odds.typ": *\n#set page("a6")\n#odds-table("d20 >= t", columns: "t=2..20")')

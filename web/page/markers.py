@@ -39,5 +39,7 @@ def latex(subject: str, options: dict[str, str]) -> str | None:
 
 
 def typst(subject: str, options: dict[str, str]) -> str:
-    arguments = [string(subject), *[f"{name}: {string(value)}" for name, value in options.items()]]
+    arguments = [string(subject)]
+    for name, value in options.items():
+        arguments.append(f"{'values' if name == 'set' else name}: {string(value)}")
     return f"#odds({', '.join(arguments)})"
