@@ -29,7 +29,8 @@ class Section:
 
     def line_of(self, key: str, skip: int = 0) -> int | None:
         name = re.escape(key)
-        pattern = re.compile(rf"""^\s*\[+(?:[\w-]+\.)*{name}[.\]]|(?:^|[{{,])\s*["']?{name}["']?\s*[=.]""")
+        ending = r"\]" if skip else r"[.\]]"  # [[table.figure]] is no further table
+        pattern = re.compile(rf"""^\s*\[+(?:[\w-]+\.)*{name}{ending}|(?:^|[{{,])\s*["']?{name}["']?\s*[=.]""")
         with_key = (n for n in range(self.line, len(self.lines)) if key in self.lines[n])
         return next(islice((n for n in with_key if pattern.search(self.lines[n])), skip, None), None)
 

@@ -102,3 +102,10 @@ def test_an_error_knows_its_line(write, old, new, line):
     with pytest.raises(DiceError) as caught:
         sheet(write("s.toml", CHECKS.replace(old, new)))
     assert caught.value.line == line
+
+
+def test_figures_do_not_count_as_tables_in_finding_a_line(write):
+    text = '[[table]]\n[[table.figure]]\ncell = "d6"\n[[table.figure]]\ncell = "d8"\n[[table]]\ncell = "d6 +"'
+    with pytest.raises(DiceError) as caught:
+        sheet(write("s.toml", text))
+    assert caught.value.line == 7
