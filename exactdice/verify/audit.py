@@ -151,10 +151,10 @@ def _report(name: str, tests: list[_Test], by: str | int | None, level: float, h
     charts = [_chart(test) for test in [*wrong[:_CHARTED], *charted.values()] if not test.sample.impossible]
     details: dict[str, Any] = {"expression": None, "rolls": rolls, "level": level, "by": by, "read_as": how}
     details["tests"] = [{"die": test.die, "group": test.group, **test.verdict.details} for test in tests]
-    method = (
-        f"The chance p is of fair dice straying at least that far; among {counted(len(tests), 'test')}, some small "
-        f"ones are to be expected. Fair dice get a mismatch anywhere in this report {false_alarms(level)}."
-    )
+    method = "The chance p is of fair dice straying at least that far"
+    if len(tests) > 1:
+        method += f"; among {counted(len(tests), 'test')}, some small ones are to be expected"
+    method += f". Fair dice get a mismatch anywhere in this report {false_alarms(level)}."
     table = _table(tests, by)._replace(notes=(*how, method))
     return Verdict(verdict, f"the dice in {name}", findings, details, (table, *charts))
 

@@ -166,7 +166,7 @@ def _sensitivity(sample: Sample, fit: Fit, level: float, bias: float | None, det
     return (
         "This many rolls would catch, 9 times in 10, "
         f"{what} that is off by {_rounded(100 * caught, ceil)} percentage points. "
-        f"Catching {100 * smaller:g} takes about {_rounded(needed, ceil)} rolls."
+        f"Catching an error of {100 * smaller:g} takes about {_rounded(needed, ceil)} rolls."
     )
 
 
