@@ -130,7 +130,7 @@ class Choice(NamedTuple):
 
     label: str
     argument: str
-    value: str | int | bool | None = None
+    value: str | int | bool | tuple[str | int, ...] | None = None
 
 
 class UnclearError(DiceError):

@@ -22,8 +22,8 @@ def choices_of(call, *arguments, **options):
     ("content", "choices"),
     [
         (
-            "red,blue\n" + "\n".join(f"{face},{7 - face}" for face in ROLLS),
-            [("column", 1), ("column", 2), ("column", "all")],
+            "trial,red,blue\n" + "\n".join(f"{n},{face},{7 - face}" for n, face in enumerate(ROLLS)),
+            [("column", 2), ("column", 3), ("column", (2, 3))],
         ),
         (
             "Face,Mine,Count\n" + "\n".join(f"{face},{100 + face},{50 * face}" for face in range(1, 7)),

@@ -1,4 +1,7 @@
-"""The numbers in a form, which arrive as text."""
+"""The numbers and lists in a form, which arrive as text."""
+
+import csv
+import io
 
 from exactdice.errors import DiceError
 from exactdice.figures import Style
@@ -13,6 +16,19 @@ def whole(text: str, what: str, least: int = 1) -> int | None:
     if not text.isdecimal() or len(text) > 15 or int(text) < least:
         raise DiceError(f'{what} must be a whole number, {least} or more, not "{text}"')
     return int(text)
+
+
+def items(text: str) -> list[str]:
+    """With commas between them, and quotes around any that has its own."""
+    (row,) = csv.reader([" ".join(text.splitlines())], skipinitialspace=True)
+    return [item.strip() for item in row if item.strip()]
+
+
+def as_items(values: object) -> str:
+    """What `items` reads as those values, or as that one."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(values if isinstance(values, tuple) else [values])
+    return line.getvalue()
 
 
 def style_of(request: Data) -> Style:

@@ -2,8 +2,9 @@
 
 import re
 
-from exactdice.errors import DiceError, LimitError, NotationError, SheetError, UnclearError, remedies_in
+from exactdice.errors import Choice, DiceError, LimitError, NotationError, SheetError, UnclearError, remedies_in
 from page import Data
+from page.fields import as_items
 
 # Messages name the options of the command line. The page has a control for each, and these are its words for them.
 _WORDING = {
@@ -40,6 +41,8 @@ _WORDING = {
 
 # Where a file's error has choices, they take the place of its advice.
 _ADVICE = r"(; say which|; say where|; say what was|\. --skip-unreadable|; mend it|; give that with|, or give --as) ?.*"
+# What means nothing to someone who has only the form: a place in the file, and its text with a caret.
+_IN_THE_FILE = r"^sheet, line \d+(, table \d+( \(\".*?\"\))?)?[,:] | \(column \d+\)|\n.*"
 
 
 def reworded(message: str) -> str:
@@ -50,6 +53,15 @@ def reworded(message: str) -> str:
 
 def note(message: str) -> Data:
     return {"message": reworded(str(message)), "remedies": [remedy._asdict() for remedy in remedies_in(message)]}
+
+
+def _choices(choices: tuple[Choice, ...]) -> list[Data]:
+    if choices[0].argument == "by":
+        choices = (Choice("test all the rolls together", "by", ""), *choices)
+    return [
+        choice._asdict() | ({"value": as_items(choice.value)} if choice.argument == "column" else {})
+        for choice in choices
+    ]
 
 
 def problem(error: DiceError, text: str | None = None) -> Data:
@@ -63,7 +75,8 @@ def problem(error: DiceError, text: str | None = None) -> Data:
         found["remedies"] = [remedy._asdict() for remedy in error.remedies]
     if isinstance(error, SheetError) and error.line:
         found["line"] = error.line
+        found["brief"] = re.sub(_IN_THE_FILE, "", found["message"])
     if isinstance(error, UnclearError) and error.choices:
         found = note(re.sub(_ADVICE, ".", str(error)))
-        found["choices"] = [choice._asdict() for choice in error.choices]
+        found["choices"] = _choices(error.choices)
     return found | {"overLimit": isinstance(error, LimitError)}

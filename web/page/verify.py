@@ -7,7 +7,7 @@ from exactdice.verify.audit import audit
 from exactdice.verify.check import verify_rolls
 from exactdice.verify.files.hints import where_from
 from page import Data, blocks
-from page.fields import whole
+from page.fields import items, whole
 
 _FOR_ONE_ROLL = {"kind": "“The file holds”", "total": "“Number of rolls”"}
 
@@ -24,7 +24,8 @@ def _log(names: list[str]) -> str:
 def verify(request: Data) -> Data:
     """With no roll to hold it against, or with groups to test apart, a log is audited."""
     log, roll, choice = _log(request["files"]), request["roll"].strip(), request["choice"]
-    reading: Data = {name: choice.get(name) or None for name in ("column", "count_column", "worksheet")}
+    reading: Data = {name: choice.get(name) or None for name in ("count_column", "worksheet")}
+    reading["column"] = items(choice.get("column", "")) or None
     reading["skip_unreadable"] = bool(choice.get("skip_unreadable"))
     if where := choice.get("where", "").strip():
         reading["where"] = where_from(where.split(";"))

@@ -273,7 +273,7 @@ def _roll_column(survey: Survey, field: str, hints: Hints) -> FileColumn:
         raise UnclearError(
             f"the rolls could be in {_listed(likely)}; say which with --column, "
             "or give --column all if every value is a roll",
-            [*choices, Choice("every column", "column", "all")],
+            [*choices, Choice("all of these", "column", tuple(column.place + 1 for column in likely))],
         )
     if not likely or (
         not best and rows <= len(survey.expected.outcomes) + 2 and survey.data[0].words and not hints.kind

@@ -134,7 +134,7 @@ def _guessed(numeric: list[str], has_breakdown: bool) -> list[str]:
     choices = [Choice(f'column "{name}"', "column", name) for name in found]
     raise UnclearError(
         f"the rolls could be in {places}; say which with --column, once for each",
-        [*choices, Choice("every column", "column", "all")],
+        [*choices, Choice("all of these", "column", tuple(found))],
     )
 
 

@@ -83,9 +83,11 @@ export function LogInput() {
             }}
           />
         </label>
-        <button type="button" class="quiet" onClick={tryExample}>
-          Try an example
-        </button>
+        {files.length === 0 && (
+          <button type="button" class="quiet" onClick={tryExample}>
+            Try an example
+          </button>
+        )}
       </div>
     </div>
   );

@@ -10,7 +10,7 @@ import { Question } from "./Question";
 
 /** How the file is read, each with an example. The answer to a question goes here, where it can be changed. */
 const READING = {
-  column: ["Column of rolls", "name or number"],
+  column: ["Column of rolls", "name, or 2, 3"],
   count_column: ["Column of counts", "name or number"],
   worksheet: ["Worksheet", "name, or all"],
   total: ["Number of rolls", "for percentages"],
