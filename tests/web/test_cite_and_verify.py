@@ -1,5 +1,6 @@
 """Markers that `cite` reads back as the same figure, and questions about a log that settle it."""
 
+import json
 import random
 from pathlib import Path
 
@@ -38,6 +39,10 @@ def test_no_latex_marker_holds_a_command(label):
     assert [marker["name"] for marker in citation["markers"]] == ["Markdown", "Typst"]
 
 
+def test_a_program_is_not_cited_as_a_name():
+    assert "AnyDice" in answer("cite", roll="output [explode d6]")["problem"]["message"]
+
+
 def test_a_formula():
     citation = answer("cite", roll="mean((n)d6)", style="formula")
     assert citation["styles"][-1]["text"].replace("*", "").replace(" ", "") == "7n/2"
@@ -46,12 +51,13 @@ def test_a_formula():
 @pytest.mark.parametrize(
     ("content", "rolls"),
     [
-        ("red,blue\n" + "\n".join(f"{face},{7 - face}" for face in ROLLS), ["600", "600", "1,200"]),
+        ("n,red,blue\n" + "\n".join(f"{n},{x},{7 - x}" for n, x in enumerate(ROLLS)), ["600", "600", "1,200"]),
+        (json.dumps({"red, dark": ROLLS, "blue": ROLLS[:500]}), ["600", "500"]),
         ("Face,Mine,Yours\n" + "\n".join(f"{face},100,{50 * face}" for face in range(1, 7)), ["600", "1,050"]),
         ("167 160 171 158 175 169", ["6", "1,000"]),
         ("\n".join(map(str, [*ROLLS, "cocked", *ROLLS])), ["1,200"]),
     ],
-    ids=["columns", "counts", "kind", "unreadable"],
+    ids=["columns", "keys", "counts", "kind", "unreadable"],
 )
 def test_each_choice_gives_a_verdict(write, content, rolls):
     state = {"roll": "d6", "files": [write("log", content).name]}
@@ -66,6 +72,12 @@ def test_an_audit_of_some_rows(write):
     found = str(answer("verify", files=["log"], choice={"by": "player", "where": "player=Ash"})["sheet"]["blocks"])
     assert "'Ash'" in found
     assert "'Björk'" not in found
+
+
+def test_a_log_with_no_players_can_be_tested_as_one(write):
+    state = {"roll": "d6", "files": [write("log", "\n".join(map(str, ROLLS))).name]}
+    choice = reply("verify", **state, choice={"by": "player"})["problem"]["choices"][0]
+    assert answer("verify", **state, choice={choice["argument"]: choice["value"]})["verdict"] == "consistent"
 
 
 def test_two_logs_are_not_taken_for_one():

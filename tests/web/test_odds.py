@@ -89,10 +89,37 @@ def test_a_fault_stands_by_its_own_box_with_its_place_and_rewrites():
 def test_a_macro_that_tools_read_differently_is_asked_about():
     choices = answer("odds", roll=["/r 2d6r1"])["boxes"][0]["problem"]["choices"]
     means = {
-        choice["value"]: texts(tables(answer("odds", roll=["/r 2d6r1"], dialect=choice["value"]))[0])[0][0]
+        choice["value"]: texts(tables(answer("odds", roll=["/r 2d6r1"], tool=choice["value"]))[0])[0][0]
         for choice in choices
     }
     assert means == {"roll20": "8.00", "foundry": "7.83"}
+
+
+def test_the_tool_that_was_chosen_bears_on_macros_alone():
+    assert texts(tables(answer("odds", roll=["2d6 >= 8"], tool="roll20"))[0])[0][:2] == ["41.7%", "5/12"]
+
+
+def test_tools_that_agree_are_one_choice():
+    choices = answer("odds", roll=["/r 4d6k3"])["boxes"][0]["problem"]["choices"]
+    assert choices[0]["label"] == "Roll20 or Foundry: 4d6kh3"
+
+
+@pytest.mark.parametrize("text", ["output [highest 3 of 4d6]", "output [explode d6] + 5 >= 9", "output -1 + d6"])
+def test_a_program_that_is_also_notation_is_a_program(text):
+    found = answer("odds", roll=[text])
+    assert found["boxes"][0]["isProgram"]
+    assert found["sheets"] == answer("odds", roll=[text], dialect="anydice")["sheets"]
+
+
+@pytest.mark.parametrize("text", ["d6 + output", "let output = d6 in output [fire]"])
+def test_output_can_be_a_name(text):
+    assert "isProgram" not in answer("odds", roll=[text])["boxes"][0]
+
+
+def test_a_slip_in_a_die_gets_no_slider():
+    found = answer("odds", roll=["2d6 + d2O"])
+    assert found["boxes"][0]["problem"]
+    assert not found["sliders"]
 
 
 def test_a_query_with_a_default_can_be_filled_in():

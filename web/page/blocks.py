@@ -47,6 +47,8 @@ def _cell(model: Table, cell: Cell, sign: str, subject: Data | None) -> Data:
         found["cite"] = subject
     elif isinstance(cell.value, int | Fraction) and not isinstance(cell.value, bool):
         found["cite"] = {"chance" if cell.chance else "number": exact(cell.value)}
+    if "cite" in found and isinstance(cell.value, Fraction) and "/" in cell.text and cell.text == exact(cell.value):
+        found["cite"] = found["cite"] | {"style": "fraction"}
     return found
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from exactdice.dialects.translation import TOOLS
-from exactdice.errors import DiceError
+from exactdice.errors import Choice, DiceError
 from page import Data, problems, reports, rolls
 from page.fields import style_of
 from page.rolls import Names, Typed, WhichTool
@@ -29,8 +29,8 @@ class _Screen:
             found = problems.problem(error, self.texts[place] if is_as_typed else None)
             if isinstance(error, WhichTool):
                 found["choices"] = [
-                    {"label": f"{TOOLS[dialect]}: {notation}", "argument": "dialect", "value": dialect}
-                    for dialect, notation in error.readings.items()
+                    Choice(f"{' or '.join(TOOLS[tool] for tool in tools)}: {notation}", "tool", tools[0])._asdict()
+                    for notation, tools in error.tools.items()
                 ]
             self.boxes[place]["problem"] = found
             raise _Reported from None

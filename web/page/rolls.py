@@ -10,7 +10,7 @@ from exactdice.notation.environment import STANDARD, Environment, looks_like_a_p
 from exactdice.notation.linking import counted_dice
 from exactdice.project.settings import overridden
 from exactdice.sheets.making import read_axes
-from page import Data
+from page import Data, problems
 from page.fields import whole
 
 _MACRO = re.compile(r"^\s*[/!][a-z]|\[\[|[@?&]\{|@[a-z]", re.IGNORECASE)
@@ -25,11 +25,13 @@ _GUESSES = {
 
 
 class WhichTool(DiceError):
-    """A macro that the tools read differently. `readings` has the notation of each that can read it."""
+    """A macro that the tools read differently. `tools` has those that give each notation."""
 
-    def __init__(self, readings: dict[str, str]) -> None:
+    def __init__(self, readings: list["Typed"]) -> None:
         super().__init__("the tools read this macro differently. Which is it for?")
-        self.readings = readings
+        self.tools: dict[str, list[str]] = {}
+        for typed in readings:
+            self.tools.setdefault(typed.notation, []).append(typed.dialect)
 
 
 class Typed(NamedTuple):
@@ -48,12 +50,12 @@ class Typed(NamedTuple):
 def is_program(text: str, request: Data) -> bool:
     if request["dialect"]:
         return bool(request["dialect"] == "anydice")
-    if not looks_like_a_program(text):
+    if not looks_like_a_program(text) and not re.match(r"\s*output\b", text, re.IGNORECASE):
         return False
-    with suppress(DiceError):
-        STANDARD.names_in(text)
-        return False
-    return True
+    try:
+        return "output" in STANDARD.names_in(text)  # `output [explode d6]` is also a name with a label
+    except DiceError:
+        return True
 
 
 def read(text: str, request: Data) -> Typed:
@@ -65,9 +67,12 @@ def read(text: str, request: Data) -> Typed:
     for dialect in TOOLS:
         with suppress(DiceError):
             readings.append(_translated(text, dialect, request))
-    if len({typed.notation for typed in readings}) > 1:
-        raise WhichTool({typed.dialect: typed.notation for typed in readings})
-    return next(iter(readings), Typed(text))
+    if len({typed.notation for typed in readings}) <= 1:
+        return next(iter(readings), Typed(text))
+    for typed in readings:
+        if typed.dialect == request["tool"]:
+            return typed
+    raise WhichTool(readings)
 
 
 def _translated(text: str, dialect: str, request: Data) -> Typed:
@@ -77,20 +82,25 @@ def _translated(text: str, dialect: str, request: Data) -> Typed:
 
 
 def unset(notation: str) -> list[str]:
-    """In the order written. One such as nd6 is a slip, and is left for the notation to explain."""
+    """In the order written. One such as nd6 or d2O is a slip, and is left for the notation to explain."""
     found = STANDARD.names_in(notation)
-    names = [name for name in found if name not in STANDARD.functions and not counted_dice(name)]
+    names = [name for name in found if name not in STANDARD.functions and not _is_slip(name)]
     return sorted(names, key=lambda name: found[name].start)
+
+
+def _is_slip(name: str) -> bool:
+    return bool(counted_dice(name) or re.match(r"d[0-9]", name))
 
 
 def slider(name: str, request: Data) -> Data:
     """The `stops` are the values in its `range`, which is also what it has as an axis."""
     value, values = next(guess for pattern, guess in _GUESSES.items() if re.fullmatch(pattern, name))
-    found = {"name": name, "value": request["value"].get(name, value), "range": request["range"].get(name, values)}
+    value, values = request["value"].get(name, "").strip() or value, request["range"].get(name, "").strip() or values
+    found = {"name": name, "value": value, "range": values}
     try:
         (axis,) = read_axes({name: found["range"]}, STANDARD)
     except DiceError as error:
-        return found | {"stops": [], "problem": str(error)}
+        return found | {"stops": [], "problem": problems.reworded(str(error))}
     return found | {"stops": [entry.label for entry in axis.entries]}
 
 

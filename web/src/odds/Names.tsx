@@ -39,6 +39,7 @@ function Name({ slider: { name, stops, problem, ...first } }: { slider: Slider }
             class="code value"
             aria-label={`Value of ${name}`}
             value={value}
+            placeholder={first.value}
             onInput={(event) => setValue(event.currentTarget.value)}
           />
         </div>
@@ -50,6 +51,7 @@ function Name({ slider: { name, stops, problem, ...first } }: { slider: Slider }
           class="code"
           aria-label={`Range of ${name}`}
           value={lookUp(ranges, name) ?? first.range}
+          placeholder={first.range}
           onInput={(event) => change("odds", { range: { ...ranges, [name]: event.currentTarget.value } })}
         />
       </label>

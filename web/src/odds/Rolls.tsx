@@ -56,7 +56,7 @@ export function Rolls({ asking }: { asking: Asking<"odds"> }) {
                   onRaise={raised ? undefined : () => choose("odds", { raised: "yes" })}
                 >
                   {box.problem.choices?.map(({ label, value }) => (
-                    <button key={label} type="button" onClick={() => choose("odds", { dialect: String(value) })}>
+                    <button key={label} type="button" onClick={() => choose("odds", { tool: String(value) })}>
                       {label}
                     </button>
                   ))}
