@@ -69,7 +69,7 @@ def test_so_is_each_of_the_examples(state):
 @pytest.mark.slow
 @pytest.mark.parametrize("state", STATES + EXAMPLES, ids=lambda state: state["roll"][0][:30])
 def test_any_table_makes_a_card(state):
-    assert answer("pages", **answer("start_card", **state))["pages"][0].startswith("<svg")
+    assert answer("pages", **answer("start_card", **state))["pages"][0]["svg"].startswith("<svg")
 
 
 @pytest.mark.parametrize(

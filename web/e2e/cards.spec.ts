@@ -55,6 +55,20 @@ test("the table in hand becomes a card, whose text can be edited", async ({ visi
   await expect(visit.answer.getByRole("img", { name: /^Mine/ })).toBeVisible();
 });
 
+test("a sheet file opens from the gallery", async ({ visit, visit: { page } }) => {
+  await visit.open("#1/gallery");
+  const buffer = Buffer.from('title = "Saved"\n[[table]]\ncell = "d6 > 2"');
+  await page.getByLabel("Open a sheet file").setInputFiles({ name: "saved.toml", mimeType: "text/plain", buffer });
+  await expect(visit.answer.getByRole("img", { name: /^Saved/ })).toBeVisible();
+});
+
+test("a roll in a field of numbers is marked, and prints no card", async ({ visit, visit: { page } }) => {
+  await visit.open("#1/cards?sheet=celestial-card");
+  await page.getByLabel("Dice", { exact: true }).fill("2d6");
+  await expect(page.getByLabel("Dice", { exact: true })).toHaveAccessibleDescription(/numbers alone/);
+  await expect(visit.button("Download PDF")).toBeDisabled();
+});
+
 test("a sheet with formulas loads the algebra", async ({ visit }) => {
   const table = 'cell = "mean(2d6)"\n[[formula]]\nlabel = "With n dice"\nexpression = "mean((n)d6)"';
   await visit.open(`#1/cards?${new URLSearchParams({ text: `title = "Means"\n[[table]]\n${table}` })}`);

@@ -4,9 +4,12 @@ import io
 import re
 import zipfile
 from base64 import b64encode
+from contextlib import suppress
+from pathlib import Path
 
 from exactdice.errors import DiceError, no_such
 from exactdice.figures import Style
+from exactdice.files.reading import read_text
 from exactdice.language import ENGLISH
 from exactdice.notation.environment import STANDARD
 from exactdice.project import toml
@@ -21,9 +24,18 @@ from page import Data, form, reports
 from page.fields import whole
 
 
+def open_card(request: Data) -> Data:
+    """A file that the worker has put in the current folder, as the state of a card."""
+    path = Path(request["file"])
+    text = read_text(path)[0].lstrip("\ufeff").replace("\r\n", "\n")
+    if not text.strip():
+        raise DiceError(f"{path} is empty")
+    return {"program" if path.suffix.lower() == ".anydice" else "text": text}
+
+
 def sheet_of(request: Data) -> Sheet:
     if not request["program"]:
-        return build(toml.parse(form.edited(request), form.NAME), STANDARD, {}, Style())
+        return build(toml.parse(form.checked(request), form.NAME), STANDARD, {}, Style())
     language, theme = ENGLISH, request["theme"] or "classic"
     if request["language"]:
         language = chosen_language(request["language"], ENGLISH)
@@ -50,24 +62,26 @@ def _layout(request: Data) -> Layout:
 
 
 def pages(request: Data) -> Data:
-    """As SVG, which the page shows only as images, where no script can run."""
+    """As SVG, which the page shows only as images, where no script can run. One that repeats is given once."""
     sheet = sheet_of(request)
-    drawn = [svg.decode() for svg in pictures(request, sheet, "svg").pictures]
+    drawn = pictures(request, sheet, "svg").pictures
+    numbers: dict[bytes, int] = {}
+    for number, svg in enumerate(drawn, 1):
+        numbers.setdefault(svg, number)
     return {
         "title": sheet.title,
         "areCards": page(_layout(request).cards_on or sheet.size or "a4").card,
-        "pages": drawn,
+        "count": len(drawn),
+        "pages": [{"number": number, "svg": svg.decode()} for svg, number in numbers.items()],
     }
 
 
 def download(request: Data) -> Data:
     """`format` is pdf, png, markdown, latex or source. Several pictures come as one zip file."""
-    sheet, format = sheet_of(request), request["format"]
-    stem = "-".join(re.findall(r"\w+", sheet.title.lower()))[:60] or "card"
-    if format == "source" and request["program"]:
-        return _file(f"{stem}.anydice", request["program"])
-    if format == "source":
-        return _file(f"{stem}.toml", form.edited(request))
+    if (format := request["format"]) == "source":
+        return _source(request)
+    sheet = sheet_of(request)
+    stem = _stem(sheet.title)
     if format != "png":
         layout = _layout(request) if format == "pdf" else Layout()
         return _file(stem + FORMATS[format].suffixes[0], render(sheet, format, layout))
@@ -79,6 +93,20 @@ def download(request: Data) -> Data:
         for name, picture in made.files(stem).items():
             archive.writestr(name, picture)
     return _file(f"{stem}.zip", held.getvalue())
+
+
+def _source(request: Data) -> Data:
+    """Work that has a fault can still be saved."""
+    title = ""
+    with suppress(DiceError):
+        title = sheet_of(request).title
+    if request["program"]:
+        return _file(f"{_stem(title)}.anydice", request["program"])
+    return _file(f"{_stem(title)}.toml", form.edited(request))
+
+
+def _stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "card"
 
 
 def _file(name: str, content: str | bytes) -> Data:

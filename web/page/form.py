@@ -1,18 +1,23 @@
 """A sheet file as a form. What the form changes is written into the file, so the pages and the file always agree."""
 
+import re
 from collections.abc import Iterator, MutableMapping
 from typing import Any, NamedTuple
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from exactdice.errors import SheetError
+from exactdice.errors import DiceError, SheetError
 from exactdice.project import toml
 from exactdice.sheets import library
 from page import Data
 
 NAME = "sheet"  # of the file, in messages
 HOUSE_RULE = "house-rule"  # the commented starter
+
+_NUMBER = r"\s*[-+]?[0-9]+(?:[./][0-9]+)?\s*"
+_RANGE = rf"{_NUMBER}(?:\.\.{_NUMBER}(?:by{_NUMBER})?)?"
+_NUMBERS = rf"{_RANGE}(?:,{_RANGE})*"
 
 Holder = MutableMapping[str, Any]
 
@@ -25,6 +30,7 @@ class _Place(NamedTuple):
     where: str
     holder: Holder
     key: str
+    is_axis: bool = True
 
     @property
     def value(self) -> str:
@@ -55,7 +61,7 @@ def _tables(holder: Holder, key: str) -> list[Holder]:
 def _places(top: Holder) -> Iterator[_Place]:
     for params in _tables(top, "params"):
         for name in params:
-            yield _Place(name, _in_words(name), "", params, name)
+            yield _Place(name, _in_words(name), "", params, name, is_axis=False)
     yield from _axes(top, "axes", "")
     for table in _tables(top, "table"):
         where = str(table.get("title", ""))
@@ -94,15 +100,35 @@ def _settings(top: Holder) -> dict[str, list[_Place]]:
     return found
 
 
+def _fault(places: list[_Place], typed: str) -> str:
+    """A field of numbers takes nothing else: under Dice, 2d6 would pass for a rolled number of dice."""
+    first = places[0]
+    if not typed.strip() or not re.fullmatch(_NUMBERS, first.value):
+        return ""
+    if re.fullmatch(_NUMBER, first.value) and not all(place.is_axis for place in places):
+        return "" if re.fullmatch(_NUMBER, typed) else f"{first.label} takes one number, such as {first.value}."
+    return "" if re.fullmatch(_NUMBERS, typed) else f"{first.label} takes numbers alone, such as {first.value}."
+
+
+def checked(request: Data) -> str:
+    """The edited file, unless a field is at fault."""
+    if request["set"]:
+        for key, places in _settings(_parsed(original(request))).items():
+            if fault := _fault(places, request["set"].get(key, "")):
+                raise DiceError(f"{fault} For anything else, edit the card under Text.")
+    return edited(request)
+
+
 def edited(request: Data) -> str:
-    """The file's text with the form's changes. A field that is left blank changes nothing."""
+    """The file's text with the form's changes. A field that is left blank, or is at fault, changes nothing."""
     text = original(request)
     own = {key: request[key] for key in ("title", "size", "theme", "language") if request[key].strip()}
     if not own and not request["set"]:
         return text
     top = _parsed(text)
     for key, places in _settings(top).items():
-        if value := request["set"].get(key, "").strip():
+        value = request["set"].get(key, "").strip()
+        if value and not _fault(places, value):
             for place in places:
                 place.holder[place.key] = value
     if "theme" in own and isinstance(top.get("theme"), dict):
@@ -117,7 +143,8 @@ def form(request: Data) -> Data:
     settings = []
     for key, places in _settings(top).items():
         where = "; ".join(dict.fromkeys(place.where for place in places if place.where))
-        settings.append({"key": key, "label": places[0].label, "where": where, "value": places[0].value})
+        setting = {"key": key, "label": places[0].label, "where": where, "value": places[0].value}
+        settings.append(setting | {"fault": _fault(places, request["set"].get(key, ""))})
     own = {key: str(top.get(key, "")) for key in ("title", "size", "language")}
     own["theme"] = str(top.get("theme", ""))
     for theme in _tables(top, "theme"):

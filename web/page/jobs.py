@@ -11,6 +11,7 @@ from page import Data, problems
 JOBS = {
     "odds": "odds",
     "start_card": "starting",
+    "open_card": "cards",
     "form": "form",
     "pages": "cards",
     "download": "cards",

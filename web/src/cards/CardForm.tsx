@@ -42,14 +42,16 @@ export function CardForm({ form: lastForm }: { form?: Form }) {
       {form && form.settings.length > 0 && (
         <Group title="Your numbers">
           <p class="aside">
-            A range such as <code>2..6</code> or <code>6..12 by 2</code>, or a list such as <code>2, 4, 6</code>.
+            Rows and columns take a range such as <code>2..6</code> or <code>6..12 by 2</code>, or a list such as{" "}
+            <code>2, 4, 6</code>. The rule itself, and the card’s wording, are under Text.
           </p>
           <div class="pairs">
-            {form.settings.map(({ key, label, where, value }) => (
+            {form.settings.map(({ key, label, where, value, fault }) => (
               <TextField
                 key={key}
                 label={label}
                 about={where}
+                fault={fault}
                 kind="code"
                 placeholder={value}
                 value={lookUp(state.set, key) ?? value}

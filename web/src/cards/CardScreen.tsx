@@ -59,7 +59,10 @@ export function CardScreen() {
       <div class="result">
         <Downloads isPossible={!problem} />
         {problem && (
-          <Remark remark={problem} onRaise={state.raised ? undefined : () => choose("cards", { raised: "yes" })} />
+          <Remark
+            remark={{ ...problem, message: (way === "form" && problem.brief) || problem.message }}
+            onRaise={state.raised ? undefined : () => choose("cards", { raised: "yes" })}
+          />
         )}
         <Pages asking={pages} />
       </div>

@@ -1,8 +1,31 @@
 import { content } from "../content";
+import { useAction } from "../engine/useAction";
+import { Progress } from "../parts/Progress";
 import { currentLink, fresh } from "../state/store";
 import { hasCard } from "./CardScreen";
 
 const SHELVES = { card: "Cards", screen: "Panels for a GM screen", sheet: "Reference sheets" };
+
+function OpenFile() {
+  const opening = useAction("open_card", (card) => location.assign(fresh("cards", card)));
+  return (
+    <div class="open">
+      <label class="button">
+        Open a sheet file
+        <input
+          type="file"
+          class="unseen"
+          onChange={({ currentTarget: input }) => {
+            const [file] = input.files ?? [];
+            if (file) opening.run({ file: file.name }, [file]);
+            input.value = "";
+          }}
+        />
+      </label>
+      <Progress of={opening} doing="Reading the file" />
+    </div>
+  );
+}
 
 export function Gallery() {
   return (
@@ -19,6 +42,7 @@ export function Gallery() {
           "."
         )}
       </p>
+      <OpenFile />
       {Object.entries(SHELVES).map(([kind, heading]) => (
         <section key={kind} class={`shelf of-${kind}s`}>
           <h2>{heading}</h2>

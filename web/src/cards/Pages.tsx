@@ -9,7 +9,7 @@ import { work } from "../state/store";
 export function Pages({ asking }: { asking: Asking<"pages"> }) {
   const answer = asking.last?.answer;
   const addresses = useMemo(
-    () => answer?.pages.map((svg) => URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }))) ?? [],
+    () => answer?.pages.map(({ svg }) => URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }))) ?? [],
     [answer],
   );
   useEffect(() => () => addresses.forEach(URL.revokeObjectURL), [addresses]);
@@ -18,13 +18,16 @@ export function Pages({ asking }: { asking: Asking<"pages"> }) {
   return (
     <Answer label="Pages" of={asking} doing="Setting the pages" class="pages">
       <Notes notes={asking.last?.notes} />
+      {answer && answer.count > addresses.length && (
+        <Notes notes={[`There are ${answer.count} pages. Those that are alike are shown once.`]} />
+      )}
       {!asking.last && standIn && <img {...standIn.picture} alt="" class={standIn.kind} />}
       {addresses.map((address, place) => (
         <img
           key={place}
           src={address}
           class={answer?.areCards ? "card" : ""}
-          alt={`${answer?.title}, page ${place + 1} of ${addresses.length}`}
+          alt={`${answer?.title}, page ${answer?.pages[place]?.number} of ${answer?.count}`}
         />
       ))}
     </Answer>

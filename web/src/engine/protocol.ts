@@ -16,6 +16,8 @@ export interface Problem extends Note {
   overLimit: boolean;
   position?: number;
   line?: number;
+  /** The message without its place in the file. */
+  brief?: string;
   choices?: Choice[];
 }
 
@@ -83,7 +85,14 @@ export interface Odds {
 }
 
 export interface Form extends Record<"text" | "title" | "size" | "theme" | "language", string> {
-  settings: { key: string; label: string; where: string; value: string }[];
+  settings: { key: string; label: string; where: string; value: string; fault: string }[];
+}
+
+export interface Pages {
+  title: string;
+  areCards: boolean;
+  count: number;
+  pages: { number: number; svg: string }[];
 }
 
 export interface Citation {
@@ -99,8 +108,9 @@ export interface Citation {
 export interface Jobs {
   odds: { request: Work["odds"]; answer: Odds };
   start_card: { request: Work["odds"]; answer: Partial<Work["cards"]> };
+  open_card: { request: { file: string }; answer: Partial<Work["cards"]> };
   form: { request: Work["cards"]; answer: Form };
-  pages: { request: Work["cards"]; answer: { title: string; areCards: boolean; pages: string[] } };
+  pages: { request: Work["cards"]; answer: Pages };
   download: { request: Work["cards"] & { format: string }; answer: { name: string; base64: string } };
   verify: { request: Work["verify"] & { files: string[] }; answer: { verdict: string; sheet: Sheet } };
   cite: { request: Work["cite"]; answer: Citation };

@@ -11,12 +11,13 @@ interface Props {
 
 interface TextProps extends Props {
   about?: string;
+  fault?: string;
   placeholder?: string;
   kind?: "words" | "code" | "number";
   onBlur?(): void;
 }
 
-export function TextField({ label, value, onChange, about, placeholder, kind = "words", onBlur }: TextProps) {
+export function TextField({ label, value, onChange, about, fault, placeholder, kind = "words", onBlur }: TextProps) {
   const id = useId();
   return (
     <div class="field">
@@ -31,11 +32,18 @@ export function TextField({ label, value, onChange, about, placeholder, kind = "
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
+        aria-invalid={Boolean(fault)}
+        aria-describedby={fault ? `${id}-fault` : undefined}
         value={value}
         placeholder={placeholder}
         onInput={(event) => onChange(event.currentTarget.value)}
         onBlur={onBlur}
       />
+      {fault && (
+        <small id={`${id}-fault`} class="fault">
+          {fault}
+        </small>
+      )}
     </div>
   );
 }

@@ -42,7 +42,11 @@ export function VerifyScreen() {
   const asking = useAnswer("verify", files.length ? { ...state, files: files.map((file) => file.name) } : undefined, {
     files,
   });
-  const { answer, problem, notes } = (files.length && asking.last) || {};
+  const { answer, problem: asSaid, notes } = (files.length && asking.last) || {};
+  const named = `${files[0]?.name}: `; // which the box shows already
+  const problem = asSaid?.message.startsWith(named)
+    ? { ...asSaid, message: asSaid.message.slice(named.length) }
+    : asSaid;
   const setting = (name: string) => ({
     value: choice[name] ?? "",
     onChange: (to: string) => change("verify", { choice: { ...choice, [name]: to } }),
