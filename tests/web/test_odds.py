@@ -116,6 +116,20 @@ def test_output_can_be_a_name(text):
     assert "isProgram" not in answer("odds", roll=[text])["boxes"][0]
 
 
+@pytest.mark.parametrize(
+    ("roll", "value", "values"),
+    [("d100 <= skill", "50", "5..95 by 5"), ("5d10cs>=(tn)", "8", "2..10"), ("d20 + skill", "2", "-2..6")],
+)
+def test_a_slider_starts_where_the_die_makes_it_matter(roll, value, values):
+    (slider,) = answer("odds", roll=[roll])["sliders"]
+    assert (slider["value"], slider["range"]) == (value, values)
+
+
+@pytest.mark.parametrize(("other", "is_said"), [("3d4!", True), ("3d4", False)])
+def test_a_comparison_says_if_it_has_only_one_chart(other, is_said):
+    assert ("other charts" in str(answer("odds", roll=["2d6", other])["sheets"][0]["closing"])) == is_said
+
+
 def test_a_slip_in_a_die_gets_no_slider():
     found = answer("odds", roll=["2d6 + d2O"])
     assert found["boxes"][0]["problem"]

@@ -38,7 +38,7 @@ for (const [name, link] of Object.entries(SCREENS)) {
   test(`${name} passes axe, and fits a phone`, async ({ visit }) => {
     await visit.open(link);
     if (name === "a verdict") {
-      await visit.button("Try an example").click();
+      await visit.tryExampleLog();
       await expect(visit.answer).toContainText("Mismatch");
     }
     await check(visit);

@@ -32,7 +32,7 @@ test("a failed download says so, and can be tried again", async ({ newcomer: vis
   await expect(visit.figure).toHaveText("5.00");
 
   await visit.link("Verify").click();
-  await visit.button("Try an example").click();
+  await visit.tryExampleLog();
   await expect(page.getByRole("alert")).toContainText("The statistics could not be downloaded");
   host.broken = undefined;
   await visit.button("Try again").click();

@@ -5,7 +5,7 @@ import { expect, test } from "./support/visit";
 
 test("the example's cheat is named, with a chart", async ({ visit }) => {
   await visit.open("#1/verify");
-  await visit.button("Try an example").click();
+  await visit.tryExampleLog();
   await expect(visit.answer.getByRole("heading", { level: 2 })).toHaveText(/^Mismatch/);
   await expect(visit.answer.getByRole("row", { name: "mismatch" })).toHaveText(/Cy/);
   await expect(visit.answer.getByRole("img", { name: /d20 \(Cy\)/ })).toBeVisible();

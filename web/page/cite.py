@@ -55,7 +55,7 @@ def _of_value(request: Data) -> Data:
 def _of_roll(request: Data, found: Data) -> None:
     if rolls.is_program(request["roll"], {"dialect": ""}):
         raise DiceError("this is an AnyDice program. Paste it under Odds, and pick one of its figures")
-    names = [rolls.slider(name, request | {"range": {}}) for name in rolls.unset(request["roll"])]
+    names = [rolls.slider(name, request["roll"], request | {"range": {}}) for name in rolls.unset(request["roll"])]
     values = {one["name"]: one["value"] for one in names}
     found["names"] = [{"name": name, "value": value} for name, value in values.items()]
     environment = overridden(STANDARD, values)

@@ -101,6 +101,10 @@ def comparison(odds: Sequence[Odds], about: Sequence[Subject], request: Data) ->
     shown = sorted(model.blocks, key=lambda block: isinstance(block, Table))
     if overlay := _overlay(compared, request["view"]):
         shown[0] = overlay
+    elif request["view"] != "at-least" and isinstance(shown[0], Chart) and not all(one.test for one in odds):
+        model = model._replace(
+            notes=(*model.notes, "The other charts are for rolls of whole numbers that do not explode.")
+        )
     by_name, are_numbers = dict(zip(compared.names, about, strict=True)), all(roll.numeric for roll in compared.rolls)
     cited = {}
     for place, block in enumerate(shown):

@@ -92,9 +92,19 @@ def _is_slip(name: str) -> bool:
     return bool(counted_dice(name) or re.match(r"d[0-9]", name))
 
 
-def slider(name: str, request: Data) -> Data:
+def _guess(name: str, notation: str) -> tuple[str, str]:
+    """A first value and range: from the die that the name is held against, or else from the name."""
+    against = rf"\s*[<>]=?\s*\(?{re.escape(name)}\b"
+    if re.search(rf"\b1?d(?:100|%){against}", notation, re.IGNORECASE):
+        return "50", "5..95 by 5"
+    if found := re.search(rf"d([4-9]|1[0-9])!*cs{against}", notation, re.IGNORECASE):
+        return str(int(found[1]) * 4 // 5), f"2..{found[1]}"
+    return next(guess for pattern, guess in _GUESSES.items() if re.fullmatch(pattern, name))
+
+
+def slider(name: str, notation: str, request: Data) -> Data:
     """The `stops` are the values in its `range`, which is also what it has as an axis."""
-    value, values = next(guess for pattern, guess in _GUESSES.items() if re.fullmatch(pattern, name))
+    value, values = _guess(name, notation)
     value, values = request["value"].get(name, "").strip() or value, request["range"].get(name, "").strip() or values
     found = {"name": name, "value": value, "range": values}
     try:
@@ -108,8 +118,8 @@ class Names:
     """The names that some rolls leave unset: those with `values`, and those that are the `rows` and `columns`."""
 
     def __init__(self, rolls: list[Typed], request: Data) -> None:
-        names = dict.fromkeys(name for typed in rolls for name in unset(typed.notation))
-        self.sliders = [slider(name, request) for name in names]
+        names = {name: typed.notation for typed in rolls for name in unset(typed.notation)}
+        self.sliders = [slider(name, notation, request) for name, notation in names.items()]
         self.values: dict[str, str] = {}
         self.rows: dict[str, str] = {}
         self.columns: dict[str, str] = {}

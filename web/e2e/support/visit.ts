@@ -57,6 +57,13 @@ export class Visit {
     );
   }
 
+  /** An earlier test may have left a log, which the example would not take the place of. */
+  async tryExampleLog(): Promise<void> {
+    const first = this.button(/^(Forget this log|Try an example)$/);
+    if ((await first.textContent()) === "Forget this log") await first.click();
+    await this.button("Try an example").click();
+  }
+
   async download(what: string): Promise<{ name: string; path: string }> {
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(`Download ${what}`).click()]);
     return { name: file.suggestedFilename(), path: await file.path() };
