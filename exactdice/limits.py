@@ -96,14 +96,20 @@ class Budget:
         self.outer, self.left, self.allowed = None, steps, steps
         return self
 
-    def when_long(self, look_ahead: Callable[[float], None]) -> None:
-        """If the work turns out to be long, call that once with the steps allowed, so that it can refuse early."""
-        self.dear, self._look_ahead = _DEAR, look_ahead
+    def when_long(self, look_ahead: Callable[[float, float], bool]) -> None:
+        """If the work turns out to be long, call that with the steps allowed, so that it can refuse early.
+
+        It says whether it saw to the end. If not, it is called again each time that the work has grown fourfold, and
+        is then given the steps so far too: the longer the work, the longer a look is worth.
+        """
+        self.dear, self._look_ahead, self._looked_at = _DEAR, look_ahead, 0.0
 
     def on_dear(self, cost: Cost) -> None:
-        if _LONG < self.spent + cost.steps <= self.allowed:
+        so_far = self.spent + cost.steps
+        if max(_LONG, 4 * self._looked_at) < so_far <= self.allowed:
             self.dear = inf
-            self._look_ahead(self.allowed)
+            if not self._look_ahead(self.allowed, so_far if self._looked_at else 0):
+                self.dear, self._looked_at = _DEAR, so_far
 
 
 def budgeted(function: F) -> F:

@@ -69,12 +69,21 @@ def test_a_refusal_comes_before_the_work(text):
     assert budget.spent < 300_000
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("text", ["(d100)d20kh(d100)", "(d30000)d10kh5"])
+def test_many_cheap_cases_are_refused_at_a_later_look(text):
+    with Budget() as budget, pytest.raises(LimitError, match="--limit"):
+        evaluate(text)
+    assert budget.spent < limits.STEPS / 5
+
+
 def arithmetic(rng, names=(), depth=3):
     """Mostly what an outline can follow, with dice that are large enough for their sizes to tell."""
     count, sides = rng.randint(2, 9), rng.randint(2, 12)
     if not depth or rng.random() < 0.15:
         dice = [f"d{3 * sides}", f"{count}d{sides}", f"{count}d{sides}kh2", f"{count}d{sides}dh1dl1", f"{count}dF"]
         dice += [f"{count}d{{0, 7, 1000}}", f"{count}d{{1/2, 2:3}}", f"(d{count})d(d{sides})", f"(d{count})d4kl2"]
+        dice += [f"(d{count})d{sides}kh(d3)"]
         return rng.choice([*dice, "0", str(sides), *names * 5])
     if rng.random() < 0.2:
         name = "abc"[len(names)]

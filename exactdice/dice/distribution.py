@@ -76,6 +76,7 @@ class Distribution(Roll):
         return self
 
     @staticmethod
+    @limits.skippable
     @budgeted
     def blend(cases: Sequence[tuple[Number, Roll]]) -> "Distribution":
         rolls = [finite(roll) for _, roll in cases]

@@ -93,8 +93,7 @@ class Outline(_Roll):  # type: ignore[misc]
             return UNKNOWN
         with suppress(Skipped):
             limits.charge(costs.blending(held, 0))
-        widest = max(parts, key=lambda part: part.count)
-        return Outline(widest.some, widest.count)
+        return _blend(cases)
 
 
 UNKNOWN = Outline(())  # it may be any roll or pool at all
@@ -161,6 +160,15 @@ def _keep(groups: Sequence[tuple[int, Roll]], window: Window, score: Score | Non
     return Outline(kept.some, kept.count)
 
 
+def _blend(cases: Sequence[tuple[Number, Roll]]) -> Outline:
+    """One of several rolls has every outcome of each."""
+    parts = [outline(roll) for _, roll in cases]
+    if not all(part.some for part in parts):
+        return UNKNOWN
+    widest = max(parts, key=lambda part: part.count)
+    return Outline(widest.some, widest.count)
+
+
 def _pairs(first: Roll, second: Roll, rule: Callable[[Any, Any], Any]) -> Outline:
     """The results of some of the pairs: a ninth at most, so that this is quick beside the work that is skipped."""
     a, b = outline(first), outline(second)
@@ -187,7 +195,7 @@ def _whole(roll: Outline) -> Sequence[int]:
 
 
 class Skipped(limits.Skipped):
-    outlines = {"_add": _sum, "repeated": _repeat, "kept_total": _keep, "combine": _pairs}  # noqa: RUF012
+    outlines = {"_add": _sum, "repeated": _repeat, "kept_total": _keep, "combine": _pairs, "blend": _blend}  # noqa: RUF012
 
 
 def _paired(rule: Callable[[Any, Any], Any], swap: bool) -> Callable[[Outline, Any], Outline]:

@@ -105,16 +105,17 @@ class Pool(Readable):
             return parts.total(self.part, query.score)
         if fixed := parts.fixed_dice(self.part):  # the usual case
             return kept_total(parts.by_faces(fixed), window(cuts, sum(count for count, _ in fixed)), query.score)
-        results = []
-        hands = parts.hands(self.part)
-        limits.charge(costs.keeping_hands(len(hands)))
-        for hand, chance in limits.track(limits.dearest_first(hands.items()), len(hands), costs.KEEPING):
+
+        def kept(hand: parts.Hand) -> Roll:
             dice, runs = parts.unpacked(hand)
             if runs:
-                results.append((chance, extras.kept_with_extras(dice, runs, cuts, query.score)))
-            else:
-                results.append((chance, kept_total(dice, window(cuts, sum(count for count, _ in dice)), query.score)))
-        return mixture(results)
+                return extras.kept_with_extras(dice, runs, cuts, query.score)
+            return kept_total(dice, window(cuts, sum(count for count, _ in dice)), query.score)
+
+        hands = parts.hands(self.part)
+        limits.charge(costs.keeping_hands(len(hands)))
+        in_turn = limits.track(limits.dearest_first(hands.items()), len(hands), costs.KEEPING)
+        return mixture((chance, kept(hand)) for hand, chance in in_turn)  # which stops once they outgrow the memory
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":

@@ -122,14 +122,14 @@ class Unbounded(Roll):
 
     def listing(self, tail: Number = USUAL_TAIL) -> Listing:
         with Budget() as budget:
-            budget.when_long(lambda _: self._foresee_listing(tail))
+            budget.when_long(lambda *_: self._foresee_listing(tail))
             lowest = self.quantile(tail if "lowest" in self.open_ends else 0)
             highest = self.quantile(1 - tail if "highest" in self.open_ends else 1)
             found = self.line.chances(int(lowest * self.parts), int(highest * self.parts))
             chances = {checked(Fraction(value, self.parts)): chance for value, chance in found}
             return Listing(1 - self.at_least(lowest), chances, 1 - self.at_most(highest))
 
-    def _foresee_listing(self, tail: Number) -> None:
+    def _foresee_listing(self, tail: Number) -> bool:
         """A listing reaches about as far as the mean, at least.
 
         By Cantelli's inequality, at least k^2 / (1 + k^2) of the rolls lie beyond k standard deviations short of it.
@@ -141,6 +141,7 @@ class Unbounded(Roll):
             reaches = [(chances, floor(sign * mean) - short - start) for sign, start, chances in self.line.rays]
         for chances, count in reaches:
             chances.foresee(count)
+        return True
 
     @budgeted
     def between(self, lowest: Number | None = None, highest: Number | None = None) -> Roll:

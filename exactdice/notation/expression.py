@@ -66,10 +66,10 @@ class Expression:
         except UnboundedError as error:
             raise UnboundedError(str(error) + notes.capped(self.tree)) from None
 
-    def _rehearse(self, names: Names, evaluator: Evaluator, allowed: float) -> None:
+    def _rehearse(self, names: Names, evaluator: Evaluator, allowed: float, so_far: float) -> bool:
         from exactdice.notation.rehearsal import rehearse  # most runs never get so far
 
-        rehearse(self.tree, names, evaluator, allowed)
+        return rehearse(self.tree, names, evaluator, allowed, so_far)
 
     def caveats(self, result: Result) -> tuple[str, ...]:
         """Of the notes on the results of calls, those on a whole one, or on a field that this reads or gives."""

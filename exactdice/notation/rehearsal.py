@@ -30,10 +30,15 @@ _EFFORT = 50_000  # steps in trifles, skips and nodes, after which the rehearsal
 _REWARD = 1 / 100  # of the steps that it skips, which it may take besides
 
 
-def rehearse(tree: Node, names: Names, real: Evaluator, allowed: float) -> None:
-    """Refuse a tree that the `real` evaluator is at work on, if it is sure to pass a limit with so many steps."""
-    with _Tally().aside(allowed) as tally, suppress(_GivenUp, RecursionError):
-        _Rehearsal(real.words, _Draft(real.memo), tally).evaluate(tree, names)
+def rehearse(tree: Node, names: Names, real: Evaluator, allowed: float, so_far: float) -> bool:
+    """Refuse a tree that the `real` evaluator is at work on, if it is sure to pass a limit with so many steps.
+
+    Gives whether it got to the end. It may take a fifth of the steps `so_far`, if that is more than it usually takes.
+    """
+    patience = max(1, so_far / 5 / (_WORK + _EFFORT))
+    with _Tally(patience).aside(allowed) as tally, suppress(_GivenUp, RecursionError):
+        return _Rehearsal(real.words, _Draft(real.memo), tally).evaluate(tree, names).value is not UNKNOWN
+    return False
 
 
 class _GivenUp(BaseException):
@@ -45,9 +50,9 @@ class _Tally(limits.Budget):
 
     dear, backwards = 0, True
 
-    def __init__(self) -> None:
+    def __init__(self, patience: float) -> None:
         super().__init__()
-        self.work, self.effort = float(_WORK), float(_EFFORT)  # what is left of each
+        self.work, self.effort = patience * _WORK, patience * _EFFORT  # what is left of each
         self.node: Node | None = None  # that is being worked out
         self._of_lets = set[Cost]()
 
