@@ -93,7 +93,7 @@ class Outline(_Roll):  # type: ignore[misc]
             return UNKNOWN
         with suppress(Skipped):
             limits.charge(costs.blending(held, 0))
-        return _blend(cases)
+        return _widest(parts)
 
 
 UNKNOWN = Outline(())  # it may be any roll or pool at all
@@ -161,10 +161,14 @@ def _keep(groups: Sequence[tuple[int, Roll]], window: Window, score: Score | Non
 
 
 def _blend(cases: Sequence[tuple[Number, Roll]]) -> Outline:
-    """One of several rolls has every outcome of each."""
     parts = [outline(roll) for _, roll in cases]
     if not all(part.some for part in parts):
         return UNKNOWN
+    return _widest(parts)
+
+
+def _widest(parts: Sequence[Outline]) -> Outline:
+    """One of several rolls has every outcome of each."""
     widest = max(parts, key=lambda part: part.count)
     return Outline(widest.some, widest.count)
 
