@@ -35,7 +35,7 @@ def open_card(request: Data) -> Data:
 
 def sheet_of(request: Data) -> Sheet:
     if not request["program"]:
-        return build(toml.parse(form.checked(request), form.NAME), STANDARD, {}, Style())
+        return build(toml.parse(form.edited(request, is_strict=True), form.NAME), STANDARD, {}, Style())
     language, theme = ENGLISH, request["theme"] or "classic"
     if request["language"]:
         language = chosen_language(request["language"], ENGLISH)
@@ -46,10 +46,10 @@ def sheet_of(request: Data) -> Sheet:
     return made._replace(title=title, size=size, theme=THEMES[theme], language=language)
 
 
-def pictures(request: Data, sheet: Sheet, format: str, dpi: int = DPI) -> Pages:
+def _pictures(request: Data, sheet: Sheet, format: str) -> Pages:
     from exactdice.render.typeset import pages  # with Typst, which a text format does without
 
-    return pages.pictures(sheet, _layout(request), format, dpi)
+    return pages.pictures(sheet, _layout(request), format, DPI)
 
 
 def _layout(request: Data) -> Layout:
@@ -64,7 +64,7 @@ def _layout(request: Data) -> Layout:
 def pages(request: Data) -> Data:
     """As SVG, which the page shows only as images, where no script can run. One that repeats is given once."""
     sheet = sheet_of(request)
-    drawn = pictures(request, sheet, "svg").pictures
+    drawn = _pictures(request, sheet, "svg").pictures
     numbers: dict[bytes, int] = {}
     for number, svg in enumerate(drawn, 1):
         numbers.setdefault(svg, number)
@@ -85,7 +85,7 @@ def download(request: Data) -> Data:
     if format != "png":
         layout = _layout(request) if format == "pdf" else Layout()
         return _file(stem + FORMATS[format].suffixes[0], render(sheet, format, layout))
-    made = pictures(request, sheet, "png")
+    made = _pictures(request, sheet, "png")
     if len(made.pictures) == 1:
         return _file(f"{stem}.png", made)
     held = io.BytesIO()

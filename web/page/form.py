@@ -110,17 +110,8 @@ def _fault(places: list[_Place], typed: str) -> str:
     return "" if re.fullmatch(_NUMBERS, typed) else f"{first.label} takes numbers alone, such as {first.value}."
 
 
-def checked(request: Data) -> str:
-    """The edited file, unless a field is at fault."""
-    if request["set"]:
-        for key, places in _settings(_parsed(original(request))).items():
-            if fault := _fault(places, request["set"].get(key, "")):
-                raise DiceError(f"{fault} For anything else, edit the card under Text.")
-    return edited(request)
-
-
-def edited(request: Data) -> str:
-    """The file's text with the form's changes. A field that is left blank, or is at fault, changes nothing."""
+def edited(request: Data, is_strict: bool = False) -> str:
+    """The file's text with the form's changes. A blank field changes nothing; nor does a faulty one, unless strict."""
     text = original(request)
     own = {key: request[key] for key in ("title", "size", "theme", "language") if request[key].strip()}
     if not own and not request["set"]:
@@ -128,7 +119,10 @@ def edited(request: Data) -> str:
     top = _parsed(text)
     for key, places in _settings(top).items():
         value = request["set"].get(key, "").strip()
-        if value and not _fault(places, value):
+        fault = _fault(places, value)
+        if fault and is_strict:
+            raise DiceError(f"{fault} For anything else, edit the card under Text.")
+        if value and not fault:
             for place in places:
                 place.holder[place.key] = value
     if "theme" in own and isinstance(top.get("theme"), dict):
