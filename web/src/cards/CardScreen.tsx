@@ -3,7 +3,7 @@ import { useAnswer } from "../engine/useAnswer";
 import { Editor } from "../parts/Editor";
 import { Switch } from "../parts/fields";
 import { Remark } from "../parts/Remark";
-import { change, choose, currentLink, work } from "../state/store";
+import { change, currentLink, raising, work } from "../state/store";
 import { CardForm } from "./CardForm";
 import { Downloads } from "./Downloads";
 import { Pages } from "./Pages";
@@ -61,7 +61,7 @@ export function CardScreen() {
         {problem && (
           <Remark
             remark={{ ...problem, message: (way === "form" && problem.brief) || problem.message }}
-            onRaise={state.raised ? undefined : () => choose("cards", { raised: "yes" })}
+            onRaise={raising("cards")}
           />
         )}
         <Pages asking={pages} />

@@ -1,9 +1,9 @@
 import { useAnswer } from "../engine/useAnswer";
 import { Answer } from "../parts/Answer";
 import { Editor } from "../parts/Editor";
-import { Group, TextField } from "../parts/fields";
+import { DigitsField, Group, TextField } from "../parts/fields";
 import { Notes, Remark } from "../parts/Remark";
-import { change, choose, currentLink, work } from "../state/store";
+import { change, choose, currentLink, raising, work } from "../state/store";
 import { lookUp } from "../state/work";
 import { Forms } from "./Forms";
 
@@ -43,13 +43,7 @@ export function CiteScreen() {
                 onChange={(to) => change("cite", { value: { ...state.value, [name]: to } })}
               />
             ))}
-            <TextField
-              label="Decimal places"
-              kind="number"
-              placeholder="usual"
-              value={state.digits}
-              onChange={(digits) => change("cite", { digits })}
-            />
+            <DigitsField value={state.digits} onChange={(digits) => change("cite", { digits })} />
             <TextField
               label="Count out of"
               kind="number"
@@ -61,13 +55,7 @@ export function CiteScreen() {
         </Group>
       </div>
       <Answer label="Citation" of={asking}>
-        {problem && (
-          <Remark
-            remark={problem}
-            onRewrite={onRewrite}
-            onRaise={state.raised ? undefined : () => choose("cite", { raised: "yes" })}
-          />
-        )}
+        {problem && <Remark remark={problem} onRewrite={onRewrite} onRaise={raising("cite")} />}
         {answer && answer.styles.length > 0 && <Forms citation={answer} />}
         {answer?.notes.map((note) => (
           <Remark key={note.message} remark={note} onRewrite={onRewrite} />

@@ -1,5 +1,5 @@
 import { content } from "../content";
-import { CheckField, Group, SelectField, TextField } from "../parts/fields";
+import { CheckField, DigitsField, Group, SelectField, TextField } from "../parts/fields";
 import { change, choose, work } from "../state/store";
 
 const { percent, ...otherStyles } = content.choices.styles;
@@ -19,13 +19,7 @@ export function Options({ isMacro, isTable }: { isMacro: boolean; isTable: boole
             options={STYLES}
             onChange={(style) => choose("odds", { style })}
           />
-          <TextField
-            label="Decimal places"
-            kind="number"
-            placeholder="usual"
-            value={state.digits}
-            onChange={(digits) => change("odds", { digits })}
-          />
+          <DigitsField value={state.digits} onChange={(digits) => change("odds", { digits })} />
           {!isTable && (
             <SelectField
               label="Chart"

@@ -2,13 +2,13 @@ import { useRef } from "preact/hooks";
 import type { Asking } from "../engine/useAnswer";
 import { Editor } from "../parts/Editor";
 import { Remark } from "../parts/Remark";
-import { change, choose, currentLink, work } from "../state/store";
+import { change, choose, currentLink, raising, work } from "../state/store";
 
 const hasKeyboard = matchMedia("(pointer: fine)").matches; // on a phone, focus would cover the page with one
 
 /** The boxes to type in, each with what is to be said about it. */
 export function Rolls({ asking }: { asking: Asking<"odds"> }) {
-  const { roll: rolls, raised } = work.value.odds;
+  const rolls = work.value.odds.roll;
   const focused = useRef(hasKeyboard && document.activeElement === document.body ? 0 : -1);
   const adder = useRef<HTMLButtonElement>(null);
 
@@ -50,11 +50,7 @@ export function Rolls({ asking }: { asking: Asking<"odds"> }) {
             />
             <div class={asking.reply ? "shown" : "shown stale"} inert={!asking.reply}>
               {box?.problem && (
-                <Remark
-                  remark={box.problem}
-                  onRewrite={onRewrite}
-                  onRaise={raised ? undefined : () => choose("odds", { raised: "yes" })}
-                >
+                <Remark remark={box.problem} onRewrite={onRewrite} onRaise={raising("odds")}>
                   {box.problem.choices?.map(({ label, value }) => (
                     <button key={label} type="button" onClick={() => choose("odds", { tool: String(value) })}>
                       {label}

@@ -48,6 +48,10 @@ export function TextField({ label, value, onChange, about, fault, placeholder, k
   );
 }
 
+export function DigitsField(props: Omit<Props, "label">) {
+  return <TextField label="Decimal places" kind="number" placeholder="usual" {...props} />;
+}
+
 /** A value that is not among the options, as from a link or a file, is added to them. */
 export function SelectField({ label, value, onChange, options }: Props & { options: Labels }) {
   const id = useId();

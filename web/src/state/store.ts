@@ -78,6 +78,11 @@ export function choose<S extends Screen>(name: S, changes: Partial<Work[S]>): vo
   lastChange = Number.NEGATIVE_INFINITY;
 }
 
+/** What raises a screen's limits, unless they are raised already. */
+export function raising(name: "odds" | "cards" | "verify" | "cite"): (() => void) | undefined {
+  return work.value[name].raised ? undefined : () => choose(name, { raised: "yes" });
+}
+
 /** The link to a screen that holds just this. */
 export function fresh<S extends Screen>(name: S, state: Partial<Work[S]>): string {
   return linkTo({ screen: name, state: { ...BLANK[name], ...state } });

@@ -3,7 +3,7 @@ import { Answer } from "../parts/Answer";
 import { CheckField, Group, SelectField, TextField } from "../parts/fields";
 import { Notes, Remark } from "../parts/Remark";
 import { SheetView } from "../parts/SheetView";
-import { change, choose, work } from "../state/store";
+import { change, raising, work } from "../state/store";
 import { LogInput } from "./LogInput";
 import { log } from "./log";
 import { Question } from "./Question";
@@ -87,9 +87,7 @@ export function VerifyScreen() {
         {problem?.choices?.length ? (
           <Question message={problem.message} choices={problem.choices} />
         ) : (
-          problem && (
-            <Remark remark={problem} onRaise={state.raised ? undefined : () => choose("verify", { raised: "yes" })} />
-          )
+          problem && <Remark remark={problem} onRaise={raising("verify")} />
         )}
         {answer && <SheetView sheet={answer.sheet} />}
         <Notes notes={notes} />
