@@ -1,6 +1,5 @@
 """Running a whole program: the way into this front end for everything above it."""
 
-import re
 import sys
 import threading
 import warnings
@@ -22,6 +21,7 @@ from exactdice.anydice.syntax import Mistake, is_test
 from exactdice.anydice.values import Value, as_dice, with_faces
 from exactdice.dice.distribution import Distribution
 from exactdice.errors import DiceError, LimitError
+from exactdice.files.reading import as_typed
 from exactdice.language import ENGLISH, Language
 
 NO_OUTPUT = 'this program gives no output: it never comes to a line such as output 2d6 named "damage"'
@@ -82,7 +82,7 @@ def run(text: str) -> Program:
         raise DiceError(f"a program must be text, not {type(text).__name__}")
     if len(text) > limits.scaled(costs.LONGEST):
         raise LimitError(f"this program is over the limit of {limits.scaled(costs.LONGEST):,} characters")
-    state = State(re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff")))
+    state = State(as_typed(text))
     outputs = _Outputs()
     with _deep_calls(), limits.Budget():
         try:

@@ -1,6 +1,7 @@
 """Reading text however it was saved."""
 
 import codecs
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -41,6 +42,11 @@ def decoded(data: bytes) -> tuple[str, str]:
             if "\0" not in text:
                 return text, encoding
     raise DiceError("this is not a text file; save it as plain text in UTF-8")
+
+
+def as_typed(text: str) -> str:
+    """Text without what saving adds: no byte-order mark, and one line feed for a line end of any kind."""
+    return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff"))
 
 
 def read_bytes(path: Path) -> bytes:

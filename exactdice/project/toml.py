@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from exactdice.errors import DiceError, LimitError, SheetError, no_such
-from exactdice.files.reading import lies_within, read_text
+from exactdice.files.reading import as_typed, lies_within, read_text
 from exactdice.render.model import one_line
 
 T = TypeVar("T")
@@ -133,7 +133,7 @@ def _exact(text: str) -> Fraction:
 
 
 def parse(text: str, name: str) -> Section:
-    text = re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+    text = as_typed(text).rstrip("\x1a")
     # Web pages and word processors turn the spaces between keys and values into no-break ones.
     text = re.sub(r"(?m)^[^\"'#\n]+|\xa0+$", lambda found: found[0].replace("\xa0", " "), text)
     lines = text.split("\n")

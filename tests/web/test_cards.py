@@ -76,8 +76,9 @@ def test_pages_that_repeat_are_given_once():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_saved_file_opens(encoding):
-    Path("own.toml").write_bytes('title = "Würfel"\r\n'.encode(encoding))
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_saved_file_opens(encoding, line_end):
+    Path("own.toml").write_bytes(f'title = "Würfel"{line_end}'.encode(encoding))
     assert jobs.run("open_card", {"file": "own.toml"})["answer"] == {"text": 'title = "Würfel"\n'}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from exactdice.errors import DiceError, no_such
 from exactdice.figures import Style
-from exactdice.files.reading import read_text
+from exactdice.files.reading import as_typed, read_text
 from exactdice.language import ENGLISH
 from exactdice.notation.environment import STANDARD
 from exactdice.project import toml
@@ -27,7 +27,7 @@ from page.fields import whole
 def open_card(request: Data) -> Data:
     """A file that the worker has put in the current folder, as the state of a card."""
     path = Path(request["file"])
-    text = read_text(path)[0].lstrip("\ufeff").replace("\r\n", "\n")
+    text = as_typed(read_text(path)[0])
     if not text.strip():
         raise DiceError(f"{path} is empty")
     return {"program" if path.suffix.lower() == ".anydice" else "text": text}
