@@ -1,5 +1,6 @@
 import { content } from "../content";
 import { useAction } from "../engine/useAction";
+import { FileButton } from "../parts/fields";
 import { Progress } from "../parts/Progress";
 import { currentLink, fresh } from "../state/store";
 import { hasCard } from "./CardScreen";
@@ -10,18 +11,7 @@ function OpenFile() {
   const opening = useAction("open_card", (card) => location.assign(fresh("cards", card)));
   return (
     <div class="open">
-      <label class="button">
-        Open a sheet file
-        <input
-          type="file"
-          class="unseen"
-          onChange={({ currentTarget: input }) => {
-            const [file] = input.files ?? [];
-            if (file) opening.run({ file: file.name }, [file]);
-            input.value = "";
-          }}
-        />
-      </label>
+      <FileButton label="Open a sheet file" onChoose={([file]) => file && opening.run({ file: file.name }, [file])} />
       <Progress of={opening} doing="Reading the file" />
     </div>
   );

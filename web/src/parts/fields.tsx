@@ -99,6 +99,29 @@ export function CheckField({ label, value, onChange, on = "yes" }: Props & { on?
   );
 }
 
+interface FileProps {
+  label: string;
+  multiple?: boolean;
+  onChoose(files: File[]): void;
+}
+
+export function FileButton({ label, multiple, onChoose }: FileProps) {
+  return (
+    <label class="button">
+      {label}
+      <input
+        type="file"
+        class="unseen"
+        multiple={multiple}
+        onChange={({ currentTarget: input }) => {
+          onChoose([...(input.files ?? [])]);
+          input.value = ""; // so that the same file can be chosen again
+        }}
+      />
+    </label>
+  );
+}
+
 export function Group({ title, children }: { title: string; children: ComponentChildren }) {
   return (
     <section class="group">

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { content } from "../content";
+import { FileButton } from "../parts/fields";
 import { choose, notice } from "../state/store";
 import { log, paste, setLog, take } from "./log";
 
@@ -71,18 +72,7 @@ export function LogInput() {
         )}
       </div>
       <div class="under">
-        <label class="button">
-          Choose a file
-          <input
-            type="file"
-            class="unseen"
-            multiple
-            onChange={({ currentTarget: input }) => {
-              open([...(input.files ?? [])]);
-              input.value = "";
-            }}
-          />
-        </label>
+        <FileButton label="Choose a file" multiple onChoose={open} />
         {files.length === 0 && (
           <button type="button" class="quiet" onClick={tryExample}>
             Try an example
