@@ -46,7 +46,8 @@ def decoded(data: bytes) -> tuple[str, str]:
 
 def as_typed(text: str) -> str:
     """Text without what saving adds: no byte-order mark, and one line feed for a line end of any kind."""
-    return re.sub(r"\r*\n|\r", "\n", text.lstrip("\ufeff"))
+    # A run of returns is tried from its start only; from each of them, a long run would take quadratic time.
+    return re.sub(r"(?<!\r)\r+\n|\r", "\n", text.lstrip("\ufeff"))
 
 
 def read_bytes(path: Path) -> bytes:
