@@ -8,7 +8,8 @@ from math import inf
 import pytest
 
 from exactdice import DiceError, LimitError, d, evaluate, limits, table
-from exactdice.combinatorics import series
+from exactdice.combinatorics import methods, series
+from exactdice.combinatorics.fold import Reader
 from exactdice.limits import Budget, Cost
 from exactdice.notation import rehearsal
 from tests.notation.generated import CAP, Generator
@@ -61,12 +62,25 @@ def listed(text):
         "-2000d10!!kh200 + d6",
         "20000d10!!kh3",
         "mean(800d6!!kh3)",
+        "highest(cancel(79d10, 85d10))",
     ],
 )
 def test_a_refusal_comes_before_the_work(text):
     with Budget() as budget, pytest.raises(LimitError, match="--limit"):
         listed(text)
     assert budget.spent < 300_000
+
+
+def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach():
+    seen = []
+
+    def every_count(counts, face, count):
+        seen.append(face)
+        return *counts, count
+
+    with pytest.raises(LimitError, match="--limit"):
+        methods.fold([(600, [1] * 6)], [Reader((), every_count)])
+    assert 0 < seen.count(1) < 600 * 601 / 4  # half of the ways to deal the first two faces
 
 
 @pytest.mark.slow

@@ -325,26 +325,21 @@ def hand_sets(cards: Sequence[int], size: int) -> Cost:
     return polynomial(size + 1, weight_bits(sum(cards), size), READ, products)
 
 
-def fold_face(moves: Sequence[int], states: int, faces_left: int, bits: int, digits: int, dice: int) -> Cost:
+def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cost:
     """A product for each move of each roll so far. States seldom become fewer, so the faces to come will cost no less.
 
-    A weight that has many `digits` is multiplied by a short number and shifted, which is linear in its size.
+    A weight that has many `digits` is multiplied by a short number and shifted, which is linear in its size. With a
+    count for each pool there are more deals to make, and few share a step of the readers.
     """
+    (_, weights), *others = folding.groups
+    shares, states = folding.moves(face), max(map(len, folding.numbers), default=1)
+    moves = min(sum(rolls * deals for rolls, deals in shares), _VAST)
     each = product_steps(bits) / 2 + (digits - 1) * bits / 5000
-    steps, memory = min(sum(moves), _VAST) * each, table_bytes(max(moves, default=0), dice)
-    if digits > 1:  # there are then as many deals to make as moves
-        steps, memory = steps + sum(moves), table_bytes(sum(moves)) + table_bytes(len(moves), digits * bits)
-    return Cost(READ, steps + 5 * states, memory, bits, ahead=steps * faces_left)
-
-
-def fold_pools(moves: int, groups: int) -> Cost:
-    """With a count for each pool, few moves share a step of the readers."""
-    return Cost(READ, 30 * groups + moves * (2 + groups / 2))
-
-
-def fold_states(states: int) -> Cost:
-    """Each holds a dict of its own."""
-    return room(8 * states, what=READ)
+    if folding.owners:
+        each += 0.5 + len(others) / 10
+    held = table_bytes(sum(rolls for rolls, _ in shares), digits * bits) + table_bytes(7 * states)
+    memory = max(held, table_bytes(max((deals for _, deals in shares), default=0), bits))
+    return Cost(READ, moves * each + 5 * states + 10 * len(shares), memory, bits, moves * each * (len(weights) - face))
 
 
 # Endless series, whose work shows only as it goes on. `polynomials` charges each operation as it is asked for.

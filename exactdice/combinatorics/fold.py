@@ -1,15 +1,21 @@
 """Anything that can be read off pools one face at a time: sets, runs, the kept dice, or several of these at once."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate, product, repeat
 from math import comb, prod
+from operator import getitem
 from typing import Any, NamedTuple
 
 from exactdice.combinatorics.keep import Group
 
 Left = tuple[int, ...]  # dice of each group that have no face yet
 States = tuple[Any, ...]
+Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state
+
+_LONG = 20_000  # moves, beside which a pause is short
 
 
 class Reader(NamedTuple):
@@ -23,12 +29,12 @@ class Reader(NamedTuple):
 class Folding:
     """Dice that are dealt out face by face.
 
-    Rolls that agree on the states and on the dice left are merged after each face, so the cost follows the
-    number of states, not of rolls.
+    Rolls that agree on the dice left and on the states are merged after each face, so the cost follows the
+    number of states, not of rolls. Each reader's states go by numbers, which are far quicker to look up.
 
     `owners` has the pool that each group belongs to, in order; with them a count is a tuple, with one for each
     pool. The groups that are `drawn` are hands from a deck, and their weights are its numbers of cards. With
-    `shift`, each deal also moves the weight up by `shift(face, count)` bits.
+    `shift`, there are no readers, and each deal moves the weight up by `shift(face, count)` bits.
     """
 
     def __init__(
@@ -40,96 +46,111 @@ class Folding:
         shift: Callable[[int, Any], int] | None = None,
     ) -> None:
         self.groups, self.readers, self.owners, self._shift = groups, readers, owners, shift and cache(shift)
-        self.going = {tuple(reader.start for reader in readers): {tuple(count for count, _ in groups): 1}}
+        self.numbers = [{reader.start: 0} for reader in readers]
+        self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): 1}}
         self._ended: dict[States, int] = defaultdict(int)
         self._drawn = [group in drawn for group in range(len(groups))]
+        self._pools = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
         self._homes = homes_by_face(groups, owners or [0] * len(groups))
-        self._now = [0] * len(groups)  # each group's weight for the face in hand
-        self._later = [sum(weights) for _, weights in groups]  # and for all the faces after it
+        self._now = list(zip(*[weights for _, weights in groups], strict=True))  # by face, each group's weight for it
+        from_last = [accumulate(reversed(weights[1:]), initial=0) for _, weights in groups]
+        self._later = list(zip(*from_last, strict=True))[::-1]  # and for all the faces after it
 
-    def turn_to(self, face: int) -> list[int]:
-        """Take up the next face. Gives, for each roll so far, the number of ways to deal it."""
-        if face and self._homes[face] != self._homes[face - 1]:
-            self.going = {states: merged(lefts, self._homes[face]) for states, lefts in self.going.items()}
-        self._now = [weights[face] for _, weights in self.groups]
-        self._later = [later - now for later, now in zip(self._later, self._now, strict=True)]
-        moves = cache(lambda left: prod(map(len, self._choices(left))))
-        return [moves(left) for lefts in self.going.values() for left in lefts]
+    def moves(self, face: int) -> list[tuple[int, int]]:
+        """For each number of dice left: how many rolls so far have it, and the ways to deal it the face."""
+        return [(len(rolls), prod(map(len, self._choices(face, left)))) for left, rolls in self._going.items()]
 
-    def deal(self, face: int) -> Iterator[int]:
-        """Give the face to every possible number of the dice left. Yields the number of new states, as it grows."""
+    def deal(self, face: int) -> Iterator[None]:
+        """Give the face to every possible number of the dice left.
+
+        Long work pauses now and then, and `moves` then tells of the rolls that are made so far.
+        """
+        going, self._going = self._going, defaultdict(lambda: defaultdict(int))
         if self._shift:
-            self.going = {(): self._shifted(face, self._shift)}
+            for left, rolls in going.items():
+                for count, target, more in zip(*self._deals(face, left), strict=True):
+                    target[()] += rolls[()] * more << self._shift(face, count)
             return
-        deals = cache(self._deals)
-        steps = [cache(reader.step) for reader in self.readers]
-        following: dict[States, dict[Left, int]] = defaultdict(lambda: defaultdict(int))
-        for states, lefts in self.going.items():
-            after: dict[Any, dict[Left, int]] = {}  # by count, the rolls that it leads to
-            for left, weight in lefts.items():
-                for count, rest, ways in deals(left):
-                    if (rolls := after.get(count)) is None:
-                        reached = [step(state, face, count) for step, state in zip(steps, states, strict=True)]
-                        rolls = after[count] = following[tuple(reached)]
-                    rolls[rest] += weight * ways
-            yield len(following)
-        self.going = following
-        endings = cache(self._endings)
-        for states in list(filter(self._is_done, following)):
-            for left, weight in following.pop(states).items():
-                self._ended[states] += weight * endings(left)
+        steps = [self._numbered_step(place, face) for place in range(len(self.readers))]
+        work, pause = 0, _LONG
+        for left, rolls in going.items():
+            counts, targets, ways = self._deals(face, left)
+            rows = [_Rows(step, counts) for step in steps]
+            for numbers, weight in rolls.items():
+                reached = zip(*map(getitem, rows, numbers), strict=True)
+                for target, after, more in zip(targets, reached, ways, strict=True):
+                    target[after] += weight * more
+                if (work := work + len(ways)) > pause:
+                    self._set_aside(face)
+                    pause += work // 2
+                    yield
+        self._set_aside(face)
+        self._going = {left: rolls for left, rolls in self._going.items() if rolls}
 
     def result(self) -> dict[States, int]:
         """Joint weights of the readers' last states, once every face is dealt."""
-        for states, lefts in self.going.items():
-            self._ended[states] += sum(lefts.values())
+        states = list(map(list, self.numbers))
+        for rolls in self._going.values():
+            for numbers, weight in rolls.items():
+                self._ended[tuple(map(getitem, states, numbers))] += weight
         return {states: weight for states, weight in self._ended.items() if weight}
 
-    def _shifted(self, face: int, shift: Callable[[int, Any], int]) -> dict[Left, int]:
-        following: dict[Left, int] = defaultdict(int)
-        for left, weight in self.going[()].items():
-            for count, rest, ways in self._deals(left):
-                following[rest] += weight * ways << shift(face, count)
-        return following
+    def _numbered_step(self, place: int, face: int) -> Callable[[int, Any], int]:
+        """One reader's step. Its states are numbered afresh, so that those that are past take no room."""
+        step, before = self.readers[place].step, list(self.numbers[place])
+        numbers = self.numbers[place] = {}
+        return cache(lambda number, count: numbers.setdefault(step(before[number], face, count), len(numbers)))
 
-    def _is_done(self, states: States) -> bool:
-        return all(reader.done(state) for reader, state in zip(self.readers, states, strict=True))
+    def _set_aside(self, face: int) -> None:
+        """Where every reader is done, the dice left may fall on the later faces in any way."""
+        states = list(map(list, self.numbers))
+        done = [list(map(reader.done, own)) for reader, own in zip(self.readers, states, strict=True)]
+        if not all(map(any, done)):
+            return
+        for left, rolls in self._going.items():
+            if ended := [numbers for numbers in rolls if all(map(getitem, done, numbers))]:
+                endings = prod(map(_ways, left, left, self._later[face], self._drawn))
+                for numbers in ended:
+                    self._ended[tuple(map(getitem, states, numbers))] += rolls.pop(numbers) * endings
 
-    def _choices(self, left: Left) -> list[Sequence[int]]:
-        return list(map(_may_take, left, self._now, self._later, self._drawn))
+    def _choices(self, face: int, left: Left) -> list[range]:
+        return list(map(_may_take, left, self._now[face], self._later[face], self._drawn))
 
-    def _deals(self, left: Left) -> list[tuple[Any, Left, int]]:
-        """Each way for these dice to show the face: how many do, those left, and its weight."""
-        found: list[tuple[Any, Left, int]] = [(() if self.owners else 0, (), 1)]
-        for group, (dice, choices) in enumerate(zip(left, self._choices(left), strict=True)):
-            row = _ways_in_turn(dice, choices, self._now[group], self._drawn[group])
-            options = [(n, (dice - n,), ways) for n, ways in zip(choices, row, strict=True)]
-            if not self.owners:
-                found = [(count + n, rest + more, ways * w) for count, rest, ways in found for n, more, w in options]
-            elif group and self.owners[group] == self.owners[group - 1]:
-                found = [
-                    ((*counts[:-1], counts[-1] + n), rest + more, ways * w)
-                    for counts, rest, ways in found
-                    for n, more, w in options
-                ]
-            else:
-                found = [
-                    ((*counts, n), rest + more, ways * w) for counts, rest, ways in found for n, more, w in options
-                ]
-        return found
-
-    def _endings(self, left: Left) -> int:
-        """The weight of every way for the dice left to fall on the later faces."""
-        return prod(map(_ways, left, left, self._later, self._drawn))
+    def _deals(self, face: int, left: Left) -> tuple[list[Any], list[Rolls], list[int]]:
+        """For each way for these dice to show the face: how many do, the rolls that it joins, and its weight."""
+        choices = self._choices(face, left)
+        ways = product(*map(_ways_in_turn, left, choices, self._now[face], self._drawn))
+        rests: Iterable[Left] = product(*map(_waiting, left, choices))
+        if face + 1 < len(self._homes) and self._homes[face + 1] != self._homes[face]:
+            rests = map(gone_home, rests, repeat(self._homes[face + 1]))
+        counts: Iterable[Any] = map(sum, product(*choices))
+        if self.owners:
+            counts = product(*[map(sum, product(*choices[pool])) for pool in self._pools])
+        return list(counts), list(map(self._going.__getitem__, rests)), list(map(prod, ways))
 
 
-def _may_take(dice: int, now: int, later: int, drawn: bool) -> Sequence[int]:
+class _Rows(dict[int, list[int]]):
+    """For the number of a state, where each of some counts leads."""
+
+    def __init__(self, step: Callable[[int, Any], int], counts: list[Any]) -> None:
+        self.step, self.counts = step, counts
+
+    def __missing__(self, number: int) -> list[int]:
+        row = self[number] = list(map(self.step, repeat(number), self.counts))
+        return row
+
+
+def _may_take(dice: int, now: int, later: int, drawn: bool) -> range:
     """A group takes none of a face that it lacks, and must take all that the later faces cannot."""
     if drawn:
         return range(max(dice - later, 0), min(dice, now) + 1)
-    if not now or not dice:
-        return [0]
-    return range(dice + 1) if later else [dice]
+    if not now:
+        return range(1)
+    return range(0 if later else dice, dice + 1)
+
+
+def _waiting(dice: int, taken: range) -> range:
+    return range(dice - taken.start, dice - taken.stop, -1)
 
 
 def _ways_in_turn(dice: int, choices: Sequence[int], weight: int, drawn: bool) -> list[int]:
@@ -159,13 +180,6 @@ def homes_by_face(groups: Sequence[Group], owners: Sequence[int]) -> list[list[i
         first: dict[tuple[int, int], int] = {}
         homes.append([first.setdefault(rest, g) for g, rest in enumerate(zip(weights, homes[-1], strict=True))])
     return homes[:0:-1]
-
-
-def merged(lefts: dict[Left, int], homes: list[int]) -> dict[Left, int]:
-    found: dict[Left, int] = defaultdict(int)
-    for left, weight in lefts.items():
-        found[gone_home(left, homes)] += weight
-    return found
 
 
 def gone_home(dice: Sequence[int], homes: list[int]) -> Left:

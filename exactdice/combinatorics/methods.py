@@ -232,13 +232,11 @@ def fold_points(
 
 
 def _folded(folding: folds.Folding, bits: int, digits: int = 1) -> dict[folds.States, int]:
-    """What a face costs is known only once the one before is dealt."""
-    faces, dice = len(folding.groups[0][1]), sum(count for count, _ in folding.groups)
+    """What a face costs shows only as the one before is dealt."""
+    faces = len(folding.groups[0][1])
     for face in limits.track(range(faces), faces, costs.READ):
-        moves = folding.turn_to(face)
-        limits.charge(costs.fold_face(moves, len(folding.going), faces - face, bits, digits, dice))
-        if folding.owners:
-            limits.charge(costs.fold_pools(sum(moves), len(folding.groups)))
-        for states in folding.deal(face):
-            limits.charge(costs.fold_states(states))
+        limits.charge(costs.fold_face(folding, face, bits, digits))
+        for _ in folding.deal(face):
+            if face + 1 < faces:
+                limits.foresee(costs.fold_face(folding, face + 1, bits, digits))
     return folding.result()

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz, fmpz_poly
 
-from exactdice.combinatorics.fold import Left, gone_home, homes_by_face, merged
+from exactdice.combinatorics.fold import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import digits
 
@@ -65,7 +65,7 @@ def _filled(problem: Keep, bits: int) -> Iterator[tuple[int, Multiples]]:
     last, least, settled = points[0], points[0], list(range(len(groups)))
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups, [0] * len(groups)), strict=True)):
         if homes != settled:
-            states, counts, settled = merged(states, homes), gone_home(counts, homes), homes
+            states, counts, settled = _merged(states, homes), gone_home(counts, homes), homes
         lowered = keep * max(least - point, 0)
         for left, sums in states.items():
             if shift := bits * (lowered + (point - last) * min(sum(left) - after, keep)):
@@ -78,6 +78,13 @@ def _filled(problem: Keep, bits: int) -> Iterator[tuple[int, Multiples]]:
                 states, more = _dealt(states, group, weights[face], later, after)
                 filled += more
         yield keep * least, filled
+
+
+def _merged(states: States, homes: list[int]) -> States:
+    found: States = defaultdict(int)
+    for left, sums in states.items():
+        found[gone_home(left, homes)] += sums
+    return found
 
 
 def _dealt(states: States, group: int, weight: int, later: list[int], after: int) -> tuple[States, Multiples]:

@@ -225,7 +225,9 @@ def becoming_alike(rng):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_fold_of_dice_that_become_alike(seed):
+def test_fold_of_dice_that_become_alike(seed, monkeypatch):
+    if seed % 2:  # so that it pauses in the midst of a face
+        monkeypatch.setattr(fold, "_LONG", 0)
     rng = random.Random(seed)
     groups = becoming_alike(rng)
     most = rng.randint(1, 5)
