@@ -29,6 +29,7 @@ PAGES = 1000  # in one PDF
 _LARGEST_FACTOR = 1e30  # as good as no limit, and still a number
 _LONG = 100_000  # steps, beside which a look ahead is short
 _DEAR = 3000  # steps in one operation, under which little is gained by skipping it
+_STRIDE = 16  # see `dearest_first`
 
 Watcher = Callable[[str, int, int | None], None]
 
@@ -225,10 +226,14 @@ def foresee_growth(work: Callable[[int], object], size: int, what: str) -> None:
 
 
 def dearest_first(cases: Reversible[T]) -> Iterable[T]:
-    """Cases that may be taken in any order. The last tend to be dearest, and a rehearsal may not get through all."""
+    """Cases that may be taken in any order, of which a rehearsal may not get through all.
+
+    The last tend to be dearest, or else those in the middle. So it goes back through them in long strides.
+    """
     budget = _budget.get()
     if budget and budget.backwards:
-        return reversed(cases)
+        from_last = list(reversed(cases))
+        return [case for first in range(_STRIDE) for case in from_last[first::_STRIDE]]
     return cases
 
 

@@ -33,6 +33,9 @@ def listed(text):
         "(d1000)d(d1000)kh3",
         "(d200)d(d300)",
         "(d1200)d20",
+        "(d1000)d20kh50",
+        "(d1000)d20kl50",
+        "(d210)d20kh(d241)",
         "d1000/d1000 + d1000/d1000",
         "d450/d489 - d489/d450",
         "d600 * d600 * d600",
@@ -84,11 +87,11 @@ def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach(
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("text", ["(d100)d20kh(d100)", "(d30000)d10kh5"])
-def test_many_cheap_cases_are_refused_at_a_later_look(text):
+@pytest.mark.parametrize("text", ["(d100)d20kh(d100)", "(d90000)d10kh5"])
+def test_many_cheap_cases_are_refused_before_the_work(text):
     with Budget() as budget, pytest.raises(LimitError, match="--limit"):
         evaluate(text)
-    assert budget.spent < limits.STEPS / 5
+    assert budget.spent < 300_000
 
 
 def arithmetic(rng, names=(), depth=3):
@@ -97,7 +100,7 @@ def arithmetic(rng, names=(), depth=3):
     if not depth or rng.random() < 0.15:
         dice = [f"d{3 * sides}", f"{count}d{sides}", f"{count}d{sides}kh2", f"{count}d{sides}dh1dl1", f"{count}dF"]
         dice += [f"{count}d{{0, 7, 1000}}", f"{count}d{{1/2, 2:3}}", f"(d{count})d(d{sides})", f"(d{count})d4kl2"]
-        dice += [f"(d{count})d{sides}kh(d3)"]
+        dice += [f"(d{count})d{sides}kh(d3)", f"(d{count} + 400)d{{1:2, 2:4, 3:2}}k{rng.choice('hl')}2"]
         return rng.choice([*dice, "0", str(sides), *names * 5])
     if rng.random() < 0.2:
         name = "abc"[len(names)]

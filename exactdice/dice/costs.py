@@ -110,7 +110,7 @@ def capping(cap: int, again: Fraction) -> Cost:
 
 def sizing_pool(sizes: int) -> Cost:
     """A part and a chance for each number of dice that may be rolled."""
-    return Cost(HANDS, 5 * sizes)
+    return Cost(HANDS, 5 * sizes, is_loop=True)
 
 
 def copying_hands(hands: int, copies: int) -> Cost:

@@ -91,8 +91,10 @@ class Outline(_Roll):  # type: ignore[misc]
             limits.charge(costs.table(held, part.bits, costs.CASES))
         if not all(part.some for part in parts):
             return UNKNOWN
+        # The common denominator has each total weight in it, but for what its share may cancel.
+        bits = max(part.bits - share.numerator.bit_length() for (share, _), part in zip(cases, parts, strict=True))
         with suppress(Skipped):
-            limits.charge(costs.blending(held, 0))
+            limits.charge(costs.blending(held, max(bits, 0)))
         return _widest(parts)
 
 
@@ -153,11 +155,18 @@ def _repeat(roll: Roll, count: int) -> Outline:
 
 
 def _keep(groups: Sequence[tuple[int, Roll]], window: Window, score: Score | None = None) -> Outline:
-    """Like dice that are kept can show anything, if those over them show the top face and the rest the bottom one."""
+    """Like dice that are kept can show anything, if those over them show the top face and the rest the bottom one.
+
+    The highest dice have their lowest sum only if every die shows the bottom face, so that chance is a power.
+    """
     if score or len(groups) > 1:
         return UNKNOWN
-    kept = _repeat(groups[0][1], window.keep)
-    return Outline(kept.some, kept.count)
+    (count, die), bits = groups[0], 0
+    kept = _repeat(die, window.keep)
+    if kept.some and isinstance(die, Distribution) and (not window.skip or sum(window) == count):
+        face = die.outcomes()[-1 if window.skip else 0]
+        bits = weight_bits(Fraction(die.weight_of[face], die.total_weight).denominator, count) - 1
+    return Outline(kept.some, kept.count, bits)
 
 
 def _blend(cases: Sequence[tuple[Number, Roll]]) -> Outline:

@@ -43,6 +43,8 @@ class Either(NamedTuple):
 Part: TypeAlias = Die | Extras | Together | Either
 Hand: TypeAlias = frozenset[tuple[Die | Extras, int]]  # one make-up of a pool: how many of each kind of die
 
+_SURE = Fraction(1)
+
 
 def together(*parts: Part) -> Part:
     return Together(tuple((1, part) for part in parts))
@@ -146,23 +148,24 @@ def fixed_dice(part: Part) -> list[tuple[int, Die]] | None:
 def hands(part: Part) -> dict[Hand, Fraction]:
     """Each make-up that the pool can have, with its chance. Plain dice have just one."""
     if isinstance(part, Die | Extras):
-        return {frozenset([(part, 1)]): Fraction(1)}
+        return {frozenset([(part, 1)]): _SURE}
     found: dict[Hand, Fraction] = {}
     if isinstance(part, Either):
         for chance, inner in part.cases:
             for hand, share in hands(inner).items():
-                found[hand] = found.get(hand, 0) + chance * share
+                both = chance if share is _SURE else chance * share  # there may be very many, and fractions are slow
+                found[hand] = found[hand] + both if hand in found else both
         return found
     if (fixed := fixed_dice(part)) is not None:
         dice: dict[Die | Extras, int] = {}
         for count, die in fixed:
             dice[die] = dice.get(die, 0) + count
-        return {frozenset(dice.items()): Fraction(1)}
+        return {frozenset(dice.items()): _SURE}
     for count, inner in part.parts:
         if count:
             copies = _copies(hands(inner), count)
             found = _joined(found, copies) if found else copies
-    return found or {frozenset(): Fraction(1)}
+    return found or {frozenset(): _SURE}
 
 
 def _copies(one: dict[Hand, Fraction], count: int) -> dict[Hand, Fraction]:

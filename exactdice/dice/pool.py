@@ -224,15 +224,14 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
     else:
         faces = as_roll(die)
 
-    def several(dice: Outcome) -> Part:
-        return Together(((number_of_dice(dice), Die(faces, faces)),))
-
+    each = Die(faces, faces)
     if not isinstance(count, Roll):
-        return Pool(several(count))
+        return Pool(Together(((number_of_dice(count), each),)))
     if count.open_ends:
         raise needs_cap("an exploding number of dice")
     limits.charge(costs.sizing_pool(len(finite(count).weight_of)))
-    return Pool(parts.either((chance, several(dice)) for dice, chance in count.listing().chances.items()))
+    sizes = count.listing().chances
+    return Pool(parts.either((chance, Together(((number_of_dice(dice), each),))) for dice, chance in sizes.items()))
 
 
 def subtotals(rolls: Iterable[Roll]) -> Pool:

@@ -27,7 +27,7 @@ from exactdice.notation.values import Names, Sighted
 _WORK = 30_000  # steps that are really done, after which all but trifles are skipped
 _TRIFLE = 300  # steps, about as long as it takes to skip something
 _EFFORT = 50_000  # steps in trifles, skips and nodes, after which the rehearsal is given up
-_REWARD = 1 / 100  # of the steps that it skips, which it may take besides
+_REWARD = 1 / 15  # of the steps that it skips, which it may take besides
 
 
 def rehearse(tree: Node, names: Names, real: Evaluator, allowed: float, so_far: float) -> bool:
