@@ -7,8 +7,8 @@ from math import inf
 
 import pytest
 
-from exactdice import DiceError, LimitError, d, evaluate, limits, table
-from exactdice.combinatorics import methods, series
+from exactdice import DiceError, LimitError, d, evaluate, limits, raised_limits, table
+from exactdice.combinatorics import chains, costs, methods, series
 from exactdice.combinatorics.fold import Reader
 from exactdice.limits import Budget, Cost
 from exactdice.notation import rehearsal
@@ -84,6 +84,24 @@ def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach(
     with pytest.raises(LimitError, match="--limit"):
         methods.fold([(600, [1] * 6)], [Reader((), every_count)])
     assert 0 < seen.count(1) < 600 * 601 / 4  # half of the ways to deal the first two faces
+
+
+@pytest.mark.parametrize("end, call", [("x", "walk(x + d4)"), ("0", "1 + walk(x + d4)")])
+def test_a_long_chain_is_refused_on_the_way_but_not_if_it_has_just_enough_steps(end, call, monkeypatch):
+    monkeypatch.setattr(chains, "_STRETCH", 10)
+    text = f"let walk(x) = if x >= 300 then {end} else {call} in walk(0)"
+    roll, steps = tried(text, inf)
+    assert tried(text, steps + 1)[0] == roll
+    monkeypatch.setattr(costs, "chain_moves", lambda *_: Cost(costs.CHAIN, 10 * steps))
+    refused, spent = tried(text, 1000 * steps)
+    assert refused is None
+    assert spent < 300 * steps
+
+
+def test_the_moves_of_a_deep_chain_count_as_memory_before_it_ends():
+    with raised_limits(0.01), Budget() as budget, pytest.raises(LimitError, match="bytes of memory"):
+        evaluate("let walk(x) = if x >= 1900 then x else walk(x + d100) in walk(0)")
+    assert budget.spent < 100_000
 
 
 @pytest.mark.slow

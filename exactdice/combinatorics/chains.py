@@ -9,9 +9,10 @@ what it adds, and where it leads: to a state, or else to an end.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -29,11 +30,29 @@ Moves: TypeAlias = Mapping[Any, Sequence[tuple[int, int, Any, Hashable]]]
 Weighted: TypeAlias = Mapping[Hashable, Sequence[tuple[Poly, Hashable]]]  # each move as its weight and where it leads
 Inner: TypeAlias = Sequence[tuple[int, int, Poly]]  # the moves within a circle: from, to and weight
 
+_STRETCH = 100  # circles, over which the cost of a move is averaged
+
+
+def _in_turn(circles: Circles, moves: Moves | Weighted) -> Iterator[Sequence[Hashable]]:
+    """Each circle, unless those to come are out of reach.
+
+    Chances and totals grow longer as they flow on. So what a move has cost in both of the last two stretches, it will
+    cost in later ones too. That is halved, since some branches are lighter.
+    """
+    made = list(accumulate((sum(len(moves[state]) for state in circle) for circle in circles), initial=0))
+    left, last = limits.steps_left(), 0.0
+    for done, circle in enumerate(limits.track(circles, len(circles), costs.CHAIN), 1):
+        yield circle
+        if done % _STRETCH == 0:
+            each = (left - limits.steps_left()) / max(made[done] - made[done - _STRETCH], 1)
+            limits.foresee(limits.Cost(costs.CHAIN, min(each, last) * (made[-1] - made[done]) / 2))
+            left, last = limits.steps_left(), each
+
 
 def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fraction]:
     """The chance of each end. Nothing is added, so plain fractions serve where `_visits` needs polynomials."""
     flowing: dict[Hashable, fmpq] = defaultdict(fmpq, {start: fmpq(1)})
-    for circle in limits.track(circles, len(circles), costs.CHAIN):
+    for circle in _in_turn(circles, moves):
         places = {state: place for place, state in enumerate(circle)}
         visits = [flowing.pop(state, fmpq()) for state in circle]
         inner = [
@@ -67,7 +86,7 @@ def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tup
 def _visits(circles: Circles, moves: Weighted, start: Hashable, terms: int) -> dict[Hashable, Poly]:
     """The first terms of the visits to each end."""
     flowing: dict[Hashable, Poly] = defaultdict(Poly, {start: ONE})
-    for circle in limits.track(circles, len(circles), costs.CHAIN):
+    for circle in _in_turn(circles, moves):
         places = {state: place for place, state in enumerate(circle)}
         visits = [flowing.pop(state, Poly()) for state in circle]
         if inner := _inner(places, moves):

@@ -406,8 +406,8 @@ def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost
 
 
 def chain_moves(moves: int, length: int, bits: int, held: int) -> Cost:
-    """For each move a product with a short polynomial, and a sum that is reduced. So many such sums are `held`."""
-    each = 3 + length * (bits + 50) / 2000 + (bits / 4000) ** 1.5
+    """For each move a product with a short polynomial, and a sum that is reduced by a gcd. So many sums are `held`."""
+    each = 3 + length * (bits + 50) / 2000 + min(length, 2) * (bits / 700) ** 1.5
     return Cost(CHAIN, moves * each, table_bytes(held * length, bits), bits)
 
 

@@ -146,6 +146,7 @@ class Chain:
                 state.moves.append((above, below, None, self._end(value)))
                 continue
             below *= value.total
+            self._moves += len(value.ends) + len(value.calls)  # now, since they are held while the search goes deeper
             for weight, end in value.ends:
                 state.moves.append((above * weight, below, None, self._end(end)))
             for weight, key, change in value.calls:
@@ -160,7 +161,6 @@ class Chain:
             for weight, keys, again in value.waits:
                 yield from self._wait(state, keys)
                 waiting.append((above * weight, below, self._worked_out(state, again)))
-        self._moves += len(state.moves)
         if state.low == place:
             yield from self._close(place)
 
