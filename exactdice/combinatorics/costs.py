@@ -86,10 +86,9 @@ def repeat_by_power(span: int, faces: int, count: int, bits: int) -> Cost:
     return by_squaring._replace(steps=min(by_squaring.steps, by_recurrence))
 
 
-def repeat_packed(length: int, bits: int) -> Cost:
-    """Squarings of one long number, which slow down as it outgrows the caches and need scratch space."""
-    size = min(length, _VAST) * (bits + 8)
-    return Cost(SUM, 10 + size * max(log2(size) - 15, 1) / 1500, table_bytes(length, 4 * bits), bits)
+def repeat_by_recurrence(faces: int, length: int, bits: int) -> Cost:
+    """For each sum, possible or not, a small product for each face."""
+    return Cost(SUM, min(length, _VAST) * faces * (0.15 + bits / 6000), table_bytes(length, bits), bits)
 
 
 def repeat_by_pairs(faces: int, count: int, bits: int) -> Cost:

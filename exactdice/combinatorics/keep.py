@@ -13,7 +13,7 @@ from operator import add, mul, sub
 from typing import Any, NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits
+from exactdice.combinatorics.sums import Weights, digits, solution, weights_of
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -169,25 +169,10 @@ def best_by_recurrence(problem: Keep) -> Rounds:
         rest: list[Any] = ((power - above).derivative() * square).coeffs()[:length]
         rest += [0] * (length - len(rest))
         first = big.fmpz(ways_by_better(count, keep, weight, under)[0])
-        part = _solution((better + weight + under) * square, count * better.derivative() * square, rest, first)
+        a, b = (better + weight + under) * square, count * better.derivative() * square
+        part = solution(weights_of(a, 0, 1), weights_of(b, 0, 1), rest, first)
         total += big.fmpz_poly(part).left_shift(keep * point)
         yield total
-
-
-def _solution(a: big.fmpz_poly, b: big.fmpz_poly, rest: list[Any], first: Any) -> list[Any]:
-    """The coefficients of the g with a g' = b g + rest: the `first`, and one more for each of `rest`.
-
-    Comparing coefficients, i a(0) g(i) is rest(i - 1) and the sum of (b(d - 1) - (i - d) a(d)) g(i - d) over d > 0.
-    So each takes a small product for each term of a and b.
-    """
-    reach, lead = max(a.degree(), b.length()), int(a[0])
-    terms = [(-d, int(b[d - 1] + d * a[d]), int(a[d])) for d in range(1, reach + 1) if a[d] or b[d - 1]]
-    found = [0] * reach + [first]
-    for i, total in enumerate(rest, 1):
-        for back, fixed, falling in terms:
-            total += found[back] * (fixed - i * falling)
-        found.append(total // (i * lead))
-    return found[reach:]
 
 
 def _die(weights: Sequence[int], points: Sequence[int]) -> big.fmpz_poly:

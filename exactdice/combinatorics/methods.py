@@ -64,7 +64,7 @@ def repeat(die: Given, count: int) -> Weights:
         return sums.weights_of(sums.plain(span + 1, count), min(die) * count, step)
     by_pairs = costs.repeat_by_pairs(len(die), count, bits)
     by_power = costs.repeat_by_power(span, len(die), count, bits)
-    ways = {"pairs": by_pairs, "power": by_power, "packed": costs.repeat_packed(length, bits)}
+    ways = {"pairs": by_pairs, "power": by_power, "recurrence": costs.repeat_by_recurrence(len(die), length, bits)}
     if span > _GAPPED * len(die):
         all_kept = Keep([(count, list(die.values()))], list(die), 0, count, length)
         ways["sparse"] = costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
@@ -73,8 +73,8 @@ def repeat(die: Given, count: int) -> Weights:
         return sums.weights_of(_finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), 0, 1)
     if way == "power":
         return sums.power(die, count, step)
-    if way == "packed":
-        return sums.packed_power(die, count, step, digit_bits([(count, list(die.values()))]))
+    if way == "recurrence":
+        return sums.power_by_recurrence(die, count, step)
     total = dict(die)
     for _ in range(count - 1):
         total = _by_pairs(total, die, bits)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from itertools import compress, starmap
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import compress, islice, repeat, starmap
 from math import gcd
+from operator import add, floordiv, mul
 from struct import iter_unpack
+from typing import Any
 
 from exactdice.combinatorics import big
 
@@ -58,10 +61,31 @@ def power(die: Given, count: int, step: int) -> Weights:
     return weights_of(_polynomial(die, step) ** count, min(die) * count, step)
 
 
-def packed_power(die: Given, count: int, step: int, bits: int) -> Weights:
-    """As one number. That is more arithmetic, but FLINT hands over a long number far sooner than many short ones."""
-    number = _polynomial(die, step)(big.fmpz(1) << bits) ** count
-    return weights_of(digits(int(number), bits), min(die) * count, step)
+def power_by_recurrence(die: Given, count: int, step: int) -> Weights:
+    """For a die with few faces, however far apart: f = P^n has P f' = n P' f."""
+    lowest = min(die)
+    faces = {(face - lowest) // step: weight for face, weight in die.items()}
+    slopes = {power - 1: count * power * weight for power, weight in faces.items() if power}
+    found = solution(faces, slopes, repeat(0, count * max(faces)), faces[0] ** count)
+    return weights_of(found, lowest * count, step)
+
+
+def solution(a: Given, b: Given, rest: Iterable[Any], first: Any) -> list[Any]:
+    """The coefficients of the g with a g' = b g + rest: the `first`, and one more for each of `rest`.
+
+    Comparing coefficients, i a(0) g(i) is rest(i - 1) and the sum of (b(d - 1) - (i - d) a(d)) g(i - d) over d > 0.
+    So each takes a small product for each term of a and b, which are given by their powers.
+    """
+    distances = {power for power in a if power} | {power + 1 for power in b}
+    reach = max(distances, default=0)
+    found = [0] * reach + [first]
+    for d in distances:  # each reads `found` as it grows, d places behind its end
+        falling = a.get(d, 0)
+        factors = itertools.count(b.get(d - 1, 0) + (d - 1) * falling, -falling)
+        rest = map(add, rest, map(mul, islice(found, reach + 1 - d, None), factors))
+    for coefficient in map(floordiv, rest, itertools.count(a[0], a[0])):
+        found.append(coefficient)
+    return found[reach:]
 
 
 def pairs(a: Given, b: Given) -> Iterator[Weights]:

@@ -203,7 +203,7 @@ def test_sums_of_sparse_dice(seed):
     faces = [step * face for face in sorted(rng.sample(range(-5, 30), rng.randint(2, 4)))]
     die = {face: rng.randint(1, 5) for face in faces}
     wanted = tallied([(count, list(die.values()))], lambda roll: sum(faces[i] for i in roll))
-    assert same(sums.packed_power(die, count, step, keep.digit_bits([(count, die.values())])), wanted)
+    assert same(sums.power_by_recurrence(die, count, step), wanted)
 
 
 @pytest.mark.parametrize("seed", range(20))
