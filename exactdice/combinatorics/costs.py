@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod
 
-from exactdice.combinatorics import ends, fold, places
+from exactdice.combinatorics import ends, fold, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
 from exactdice.limits import Cost
 
@@ -180,13 +180,13 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
     """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
-    sums = min(comb(problem.keep + faces - 1, min(problem.keep, faces - 1, 100)), _VAST)
-    moves = sums + max(faces - 2, 0) * problem.skip * end // 2
-    if faces <= 3:  # no row is long enough to be ended on the spot
-        moves += sums // 2
+    sums = min(sparse.sharings(problem), _VAST)
     size = bits + max(map(abs, problem.points)).bit_length()
-    steps = faces * (5 + end * product_steps(bits)) + moves * (0.6 + size / 2000)
-    return Cost(KEEP, steps + sums * (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size), bits)
+    steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
+    each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
+    if sparse.is_crowded(problem):
+        return Cost(KEEP, steps + sums * each + problem.sums / 20, held, bits)
+    return Cost(KEEP, steps + sums * (each + 0.4), held, bits)
 
 
 def best_of_mixed(problem: Keep, bits: int) -> Cost:

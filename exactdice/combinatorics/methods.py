@@ -57,20 +57,22 @@ def repeat(die: Given, count: int) -> Weights:
     step = sums.step_of(die)
     if not step or not count:
         return {min(die) * count: die[min(die)] ** count}
-    span = (max(die) - min(die)) // step
+    lowest = min(die)
+    span = (max(die) - lowest) // step
     length, bits = span * count + 1, costs.weight_bits(sum(die.values()), count)
     if len(die) == span + 1 and max(die.values()) == 1:
         limits.charge(costs.repeat_plain(length, bits))
-        return sums.weights_of(sums.plain(span + 1, count), min(die) * count, step)
+        return sums.weights_of(sums.plain(span + 1, count), lowest * count, step)
     by_pairs = costs.repeat_by_pairs(len(die), count, bits)
     by_power = costs.repeat_by_power(span, len(die), count, bits)
     ways = {"pairs": by_pairs, "power": by_power, "recurrence": costs.repeat_by_recurrence(len(die), length, bits)}
     if span > _GAPPED * len(die):
-        all_kept = Keep([(count, list(die.values()))], list(die), 0, count, length)
+        points = [(face - lowest) // step for face in die]
+        all_kept = Keep([(count, list(die.values()))], points, 0, count, length)
         ways["sparse"] = costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
     way = limits.cheapest(ways)
     if way == "sparse":
-        return sums.weights_of(_finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), 0, 1)
+        return sums.weights_of(_finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), lowest * count, step)
     if way == "power":
         return sums.power(die, count, step)
     if way == "recurrence":

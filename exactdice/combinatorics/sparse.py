@@ -1,17 +1,31 @@
 """Sums of like dice whose few faces lie far apart, so that a polynomial would be mostly zeros."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from math import comb
 
 from exactdice.combinatorics.keep import Keep, ways_by_better
 from exactdice.combinatorics.sums import Weights
 
+_CROWDED = 4  # sums from 0 to the most, for each that is made, up to which a list holds them better than a dict
 
-def sum_by_sum(problem: Keep) -> Iterator[Weights]:
+
+def sharings(problem: Keep) -> int:
+    """The ways to share the kept places among the faces. With over a hundred of both, fewer are counted."""
+    faces = len(problem.points)
+    return comb(problem.keep + faces - 1, min(problem.keep, faces - 1, 100))
+
+
+def is_crowded(problem: Keep) -> bool:
+    return problem.sums <= _CROWDED * sharings(problem)
+
+
+def sum_by_sum(problem: Keep) -> Iterator[Weights | list[int]]:
     """Any run of places, or all of them. The sums are in no order.
 
     For each number of dice that beat the face in hand, a row has the sums that the kept among them can make. Either
     that face fills the kept places left, or it adds to later rows. The worst face can only fill the places left, so
-    the face before it ends a long row on the spot, which halves the work.
+    the face before it ends each row on the spot.
     """
     ((count, weights),), points, skip, keep, _ = problem
     end, under = skip + keep, sum(weights)
@@ -20,37 +34,36 @@ def sum_by_sum(problem: Keep) -> Iterator[Weights]:
     worst_endings = ways_by_better(count, end, worst, 0)
     left = [end - max(dice, skip) for dice in range(end)]  # kept places, after so many dice
     rows: list[Weights] = [{0: 1}, *[{} for _ in range(end - 1)]]
-    found: Weights = {}
-    for point, weight in faces:
+    found: Weights | list[int] = [0] * problem.sums if is_crowded(problem) else defaultdict(int)
+    for point, weight in faces[:-1] or faces:
         under -= weight
-        endings = ways_by_better(count, end, weight, under) if under else worst_endings
+        endings = ways_by_better(count, end, weight, under)
         for better in reversed(range(end)):  # so that no roll is dealt this face twice
-            row = rows[better]
-            _add(found, row, point * left[better], endings[better])
-            if under == worst and len(row) > 1:
-                for dice, ways in _showing(1, weight, better, end):
-                    rest = point * (left[better] - left[dice]) + worst_point * left[dice]
-                    _add(found, row, rest, ways * worst_endings[dice])
+            if not (row := rows[better]):
+                continue
+            filled = point * left[better]
+            rests = [(filled, endings[better])]
+            if under == worst:
+                for dice, ways in enumerate(_showing(weight, better, end), better):
+                    rests.append((filled + (worst_point - point) * left[dice], ways * worst_endings[dice]))
             elif under:
-                for total, so_far in row.items():
-                    for dice, ways in _showing(so_far, weight, better, end):
-                        if dice > skip:
-                            total += point
-                        rows[dice][total] = rows[dice].get(total, 0) + ways
+                for dice, ways in enumerate(_showing(weight, better, end)[1:], better + 1):
+                    later, more = rows[dice], filled - point * left[dice]
+                    for total, so_far in row.items():
+                        later[total + more] = later.get(total + more, 0) + so_far * ways
+            for total, so_far in row.items():
+                for more, ways in rests:
+                    found[total + more] += so_far * ways
         yield found
 
 
-def _showing(ways: int, weight: int, better: int, end: int) -> Iterator[tuple[int, int]]:
-    """As more and more dice show a face, after the `better` ones: how many dice that makes, and their ways.
+def _showing(weight: int, better: int, end: int) -> list[int]:
+    """The ways for 0, 1, 2, ... dice to show a face after the `better` ones, while a place is still open.
 
     Its i-th die, as the m-th in all, multiplies the ways by m / i: that turns C(m - 1, i - 1) into C(m, i).
     """
+    found = [ways := 1]
     for dice in range(better + 1, end):
         ways = ways * (weight * dice) // (dice - better)
-        yield dice, ways
-
-
-def _add(sums: Weights, row: Weights, more: int, factor: int) -> None:
-    for total, ways in row.items():
-        total += more
-        sums[total] = sums.get(total, 0) + ways * factor
+        found.append(ways)
+    return found
