@@ -1,10 +1,12 @@
 """The rows in which a roll's outcomes are listed: one each, or gathered into ranges."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from functools import cache
+from itertools import accumulate, islice, pairwise
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.dice.distribution import Distribution
@@ -15,7 +17,8 @@ from exactdice.language import ENGLISH, Language
 from exactdice.render.model import one_line
 
 _RANGES = 30  # in a condensed listing
-_FRINGE = 2000  # a condensed listing gathers into one row the 1 in so many rolls at each end
+_FRINGE = Fraction(1, 2000)  # of the rolls at each end, which a condensed listing gathers into one row
+_STRIDE = 100  # outcomes, from one running total that is held to the next
 _LONGEST = {"text": 120, "svg": 120, "png": 120, "csv": None}
 _LONGEST_ON_PAGES = 400
 
@@ -55,7 +58,7 @@ def spans(roll: Roll, most: int | None = None) -> list[Span]:
         return _endless(roll, most)
     outcomes, total = roll.outcomes(), roll.total_weight
     if most is not None and len(outcomes) > most and roll.numeric:
-        return _condensed(outcomes, list(roll.weight_of.values()), total)
+        return _condensed(outcomes, _running_total(list(roll.weight_of.values())), total)
     digits = 50 + 0.6 * total.bit_length()  # in a row, most of them in the two halves of its fraction
     limits.allow(len(outcomes) * digits, limits.LISTED_DIGITS, "digits", "listing every outcome")
     return [Span(x, x, chance) for x, chance in roll.probabilities().items()]
@@ -64,7 +67,8 @@ def spans(roll: Roll, most: int | None = None) -> list[Span]:
 def _endless(roll: Roll, most: int | None) -> list[Span]:
     under, chances, over = roll.listing()
     if most is not None and len(chances) > most:
-        found = _condensed(tuple(chances), list(chances.values()), 1)
+        outcomes = tuple(chances)
+        found = _condensed(outcomes, lambda place: roll.at_most(outcomes[place - 1]) if place else under, 1)
     else:
         found = [Span(x, x, chance) for x, chance in chances.items()]
     if len(found) == 1:  # nearly every roll is one outcome, so give the rest rows of their own
@@ -82,14 +86,21 @@ def _endless(roll: Roll, most: int | None) -> list[Span]:
     return found
 
 
-def _condensed(outcomes: Sequence[Outcome], weights: Sequence[Number], total: int) -> list[Span]:
-    def fringe(inward: Iterable[Number]) -> int:
-        return next(i for i, seen in enumerate(accumulate(inward)) if seen * _FRINGE > total)
+def _running_total(weights: list[int]) -> Callable[[int], int]:
+    """Only some of the totals are held, since all would take as much room as the roll."""
+    held = list(islice(accumulate(weights, initial=0), 0, None, _STRIDE))
+    return lambda place: held[place // _STRIDE] + sum(weights[place - place % _STRIDE : place])
 
-    start, stop = fringe(weights), len(weights) - fringe(reversed(weights))
+
+def _condensed(outcomes: Sequence[Any], before: Callable[[int], Number], total: int) -> list[Span]:
+    """`before(place)` is the weight of anything under that place among the outcomes."""
+    before, places = cache(before), range(len(outcomes) + 1)
+    low, high = before(0) + _FRINGE * total, before(len(outcomes)) - _FRINGE * total
+    start = bisect_left(places, True, key=lambda place: before(place) > low) - 1
+    stop = bisect_left(places, True, key=lambda place: before(place) >= high)
     least = ceil((stop - start) / _RANGES)
     width = next(digit * 10**power for power in range(9) for digit in (1, 2, 5) if digit * 10**power >= least)
     if type(outcomes[start]) is int:  # so that ranges begin on round numbers
         start -= min(start, outcomes[start] % width)
-    edges = sorted({0, *range(start, min(stop + width, len(weights)), width), len(weights)})
-    return [Span(outcomes[a], outcomes[b - 1], Fraction(sum(weights[a:b]), total)) for a, b in pairwise(edges)]
+    edges = sorted({0, *range(start, min(stop + width, len(outcomes)), width), len(outcomes)})
+    return [Span(outcomes[a], outcomes[b - 1], Fraction(before(b) - before(a), total)) for a, b in pairwise(edges)]
