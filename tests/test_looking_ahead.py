@@ -61,8 +61,8 @@ def listed(text):
         "rolls_to_reach(d1000, 3000)",
         "rolls_to_reach(d20, 4000)",
         "rolls_to_reach(d{1, 100, 1000}, 20000)",
-        "2000d10!!kh200",
-        "-2000d10!!kh200 + d6",
+        "3000d10!!kh200",
+        "-3000d10!!kh200 + d6",
         "20000d10!!kh3",
         "mean(800d6!!kh3)",
         "highest(cancel(79d10, 85d10))",
@@ -231,7 +231,7 @@ def test_growth_is_carried_on_to_no_more_than_the_work(power):
 )
 def test_an_endless_roll_with_just_enough_steps_is_listed(text, monkeypatch):
     with monkeypatch.context() as blind, Budget() as budget:
-        blind.setattr(series.Series, "foresee", lambda *_: None)
+        blind.setattr(series.Series, "foresee", lambda *_, **__: None)
         listed(text)
     with Budget(budget.spent + 1):
         listed(text)
@@ -247,9 +247,11 @@ def test_an_endless_roll_with_just_enough_steps_is_listed(text, monkeypatch):
         "16d6!!dh3dl3",
         "2 * {8d4!! + 8d8!!}kh4",
         "20d{1:99, 2}!!kh3",
+        "100d6!",
+        "300d10!cs>=8",
     ],
 )
-def test_a_guess_at_the_reach_of_a_keep_is_on_the_low_side(text):
+def test_a_guess_at_the_reach_of_many_dice_is_on_the_low_side(text):
     roll = evaluate(text)
     ((_, start, chances),) = roll.line.rays
     for share in (Fraction(1, 2), Fraction(1, 10_000)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
-from math import comb, gcd, log2, prod
+from math import comb, gcd, log2, prod, sqrt
 
 from exactdice.combinatorics import ends, fold, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
@@ -47,6 +47,11 @@ def pool_bits(groups: Sequence[Group]) -> int:
 def _flint_steps(length: int, bits: int) -> float:
     """FLINT multiplies polynomials in time nearly linear in the size of the product, at about 150 bits a step."""
     return min(length, _VAST) * (bits + 50) / 150
+
+
+def _gcd_steps(bits: int) -> float:
+    """In FLINT."""
+    return bits / 600 * sqrt(bits / 600)
 
 
 def polynomial(length: int, bits: int, what: str = ENDLESS, products: float = 1) -> Cost:
@@ -349,6 +354,21 @@ def series_product(length: int, bits: int) -> Cost:
     return polynomial(length, 3 * bits)
 
 
+def series_power_by_recurrence(factors: int, length: int, bits: int) -> Cost:
+    """For each term, a small product for each factor."""
+    return Cost(ENDLESS, min(length, _VAST) * (factors + 2) * (0.15 + bits / 6000), table_bytes(length, bits), bits)
+
+
+def series_power_by_squaring(exponent: int, length: int, bits: int) -> Cost:
+    """Roughly, since it is charged as it goes."""
+    return polynomial(length, bits, products=log2(exponent + 1))
+
+
+def reducing(terms: int, bits: int) -> Cost:
+    """To put each term of a series in its lowest terms."""
+    return Cost(ENDLESS, terms * (2 + _gcd_steps(bits)))
+
+
 def series_gcd(length: int, bits: int) -> Cost:
     return polynomial(length, bits, products=20)
 
@@ -406,7 +426,7 @@ def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost
 
 def chain_moves(moves: int, length: int, bits: int, held: int) -> Cost:
     """For each move a product with a short polynomial, and a sum that is reduced by a gcd. So many sums are `held`."""
-    each = 3 + length * (bits + 50) / 2000 + min(length, 2) * (bits / 700) ** 1.5
+    each = 3 + length * (bits + 50) / 2000 + min(length, 2) * _gcd_steps(bits)
     return Cost(CHAIN, moves * each, table_bytes(held * length, bits), bits)
 
 

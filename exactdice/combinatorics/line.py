@@ -81,7 +81,8 @@ class Line:
     def chances(self, lowest: int, highest: int) -> Iterator[tuple[int, Fraction]]:
         """The possible values from `lowest` to `highest`, with their chances."""
         heads = [
-            (s, start, series.terms(max(0, max(s * lowest, s * highest) - start + 1))) for s, start, series in self.rays
+            (s, start, series.listed(max(0, max(s * lowest, s * highest) - start + 1)))
+            for s, start, series in self.rays
         ]
         for value in range(lowest, highest + 1):
             terms = [head[sign * value - start] for sign, start, head in heads if sign * value >= start]

@@ -8,12 +8,14 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, repeat
+from numbers import Rational
+from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_poly
 
 from exactdice import limits
-from exactdice.combinatorics import costs
+from exactdice.combinatorics import costs, sums
 
 Poly = fmpq_poly
 Ratio = tuple[Poly, Poly]
@@ -25,8 +27,16 @@ def rational(number: int | Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
 
 
+@Rational.register
+class _Reduced(NamedTuple):
+    """Fraction trusts a Rational to be in its lowest terms, and so does not take quadratic time to reduce it again."""
+
+    numerator: int
+    denominator: int
+
+
 def fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+    return Fraction(cast(Rational, _Reduced(int(number.p), int(number.q))))
 
 
 def bits(a: Poly) -> int:
@@ -73,6 +83,32 @@ def power(a: Poly, exponent: int, terms: int | None = None) -> Poly:
     return times(square, a, terms) if exponent % 2 else square
 
 
+def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
+    """The first terms of f = (T / B)^n. If both are short, each follows from a few others: T B f' = n (T' B - T B') f.
+
+    That is worked in whole numbers. Let B be 1 + c x^gap + ...; then term i of 1 / B^n is a sum of products of at most
+    i / gap of its coefficients, which gives a common denominator.
+    """
+    lowest = min(_whole_terms(top))
+    if (terms := terms - exponent * lowest) <= 0:
+        return Poly()
+    top, bottom = top.right_shift(lowest) / bottom[0], bottom / bottom[0]
+    a, b = top * bottom, (top.derivative() * bottom - top * bottom.derivative()) * exponent
+    scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
+    size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
+    cost = costs.series_power_by_recurrence(len(left := _whole_terms(a * scale)), terms, size)
+    if cost.steps > costs.series_power_by_squaring(exponent, terms, size).steps:
+        return power(expand(top, bottom, terms), exponent, terms).left_shift(exponent * lowest)
+    limits.charge(cost)
+    below = top.denom() ** exponent * bottom.denom() ** factors
+    found = sums.solution(left, _whole_terms(b * scale), repeat(0, terms - 1), int(top[0] ** exponent * below))
+    return Poly(found, below).left_shift(exponent * lowest)
+
+
+def _whole_terms(a: Poly) -> sums.Weights:
+    return sums.weights_of(a.numer(), 0, 1)
+
+
 def shifted(a: Poly, places: int) -> Poly:
     limits.charge(costs.room(places))
     return a.left_shift(places)
@@ -89,6 +125,11 @@ def stretched(a: Poly, factor: int) -> Poly:
 def backwards(a: Poly, length: int) -> Poly:
     """The first `length` coefficients, last first."""
     return Poly([*[0] * (length - a.length()), *a.numer().coeffs()[::-1]], a.denom())
+
+
+def sum_before(a: Poly, index: int) -> fmpq:
+    """Of the coefficients. Cutting `a` itself short would reduce every one of them."""
+    return fmpq(a.numer().truncate(max(0, min(index, a.length())))(1), a.denom())
 
 
 def every(a: Poly, step: int, first: int = 0) -> Poly:

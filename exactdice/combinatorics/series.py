@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, reduce
-from math import inf
+from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
 from exactdice import limits
@@ -13,6 +13,8 @@ from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rati
 
 SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
+_FEW = 150  # terms, up to which a power is made sooner than a choice of how
+_MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
 _FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
 
 Reach: TypeAlias = Callable[[float], int]
@@ -101,17 +103,27 @@ class Series:
         return self.ratio()[0]
 
     def terms(self, count: int) -> Poly:
+        known = self._known_to(count)
+        return known.truncate(min(count, known.length()))
+
+    def _known_to(self, count: int) -> Poly:
+        """That many terms, and perhaps more."""
         if self.finite:
-            return self.polynomial.truncate(min(count, self.polynomial.length()))
+            return self.polynomial
         if count > self._known:
             self._first, self._known = self._terms(count), count
-        return self._first.truncate(count)
+        return self._first
 
-    def foresee(self, count: int) -> None:
+    def listed(self, count: int) -> Poly:
+        """Its first terms, to be reduced one by one."""
+        return _to_reduce(self.terms(count))
+
+    def foresee(self, count: int, listing: bool = False) -> None:
         """Refuse at once if that many terms will be: the work on them doubles its way up, and is charged as it goes."""
         if count > max(_FAR, 2 * self._known) and not self.finite:
             limits.charge(costs.room(count // 4))  # they may be made in a few pieces
-            limits.foresee_growth(self._terms, count, costs.ENDLESS)
+            work = (lambda n: _to_reduce(self._terms(n))) if listing else self._terms
+            limits.foresee_growth(work, count, costs.ENDLESS)
 
     def onset(self) -> int:
         """The index from which the terms are sums of powers of the denominator's rates."""
@@ -122,7 +134,7 @@ class Series:
         is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(1 / 2)
         if is_near or index <= 50 * self.ratio()[1].degree():
             self.foresee(index)
-            return self.mass - fraction(self.terms(max(index, 0))(1))
+            return self.mass - fraction(poly.sum_before(self._known_to(index), index))
         top, bottom = self.ratio()  # dividing by 1 - x makes running sums
         return self.mass - fraction(poly.far_term(top, bottom * Poly([1, -1]), index - 1))
 
@@ -162,13 +174,25 @@ class Series:
         def bend() -> Fraction:
             return count * self.mass ** (count - 2) * (self.mass * self.bend() + (count - 1) * self.moment() ** 2)
 
+        def terms(n: int) -> Poly:
+            if self.size <= _SHORT and n > _FEW:
+                return poly.ratio_power(*self.ratio(), count, n)
+            return poly.power(self.terms(n), count, n)
+
+        def reach(share: float) -> int:
+            if self.size > _SHORT or count < _MANY or share > 1 / 2:
+                return self.reach(share) + (count - 1) * self.reach(0.5)
+            mean = self.moment() / self.mass  # and the median is within a standard deviation of the mean
+            variance = self.bend() / self.mass + mean - mean**2
+            return max(floor(count * mean) - isqrt(floor(count * variance)) - 1, 0)
+
         return Series(
             self.mass**count,
-            lambda n: poly.power(self.terms(n), count, n),
+            terms,
             lambda: (poly.power(self.ratio()[0], count), poly.power(self.ratio()[1], count)),
             lambda: count * self.moment() * self.mass ** (count - 1),
             bend=bend,
-            reach=lambda share: self.reach(share) + (count - 1) * self.reach(0.5),
+            reach=cache(reach),
         )
 
     def stretched(self, factor: int) -> "Series":
@@ -241,6 +265,11 @@ class Series:
             lambda: counts.moment() * self.moment(),
             bend=lambda: counts.bend() * self.moment() ** 2 + counts.moment() * self.bend(),
         )
+
+
+def _to_reduce(terms: Poly) -> Poly:
+    limits.charge(costs.reducing(terms.length(), terms.denom().bit_length()))
+    return terms
 
 
 def _from_coefficients(top: list[Fraction], bottom: list[Fraction]) -> Series:

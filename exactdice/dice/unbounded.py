@@ -110,12 +110,16 @@ class Unbounded(Roll):
             return so_far >= share and so_far > 0
 
         sign, start, chances = self.line.rays[0]
+        far = chances.reach(float(1 - share if sign > 0 else share))  # there is no need to look short of that
+        reach = 8 + far // 6
         low = high = sign * start
-        far = start + chances.reach(float(1 - share if sign > 0 else share))  # there is no need to look short of that
-        reach = 8
-        while (sign < 0 and -low < far) or enough(low):
+        if far and sign > 0:
+            high += far + reach
+        elif far:
+            low -= far + reach
+        while enough(low):
             low, reach = low - reach, 2 * reach
-        while (sign > 0 and high < far) or not enough(high):
+        while not enough(high):
             high, reach = high + reach, 2 * reach
         value = low + bisect_left(range(high - low), True, key=lambda step: enough(low + step))
         return checked(Fraction(value, self.parts))
@@ -140,7 +144,7 @@ class Unbounded(Roll):
             short = isqrt(ceil((self.line.second_moment() - mean**2) * tail / (1 - tail or 1))) + 1
             reaches = [(chances, floor(sign * mean) - short - start) for sign, start, chances in self.line.rays]
         for chances, count in reaches:
-            chances.foresee(count)
+            chances.foresee(count, listing=True)
         return True
 
     @budgeted

@@ -1,0 +1,64 @@
+"""Sums of many like exploding dice, against adding the dice one at a time."""
+
+import random
+from collections import Counter
+from fractions import Fraction as F
+from math import inf
+
+import pytest
+
+from exactdice import evaluate
+from exactdice.combinatorics import costs, polynomials
+from exactdice.combinatorics.polynomials import Poly
+from exactdice.limits import Cost
+from exactdice.reports.listing import spans
+from tests.combinatorics.test_exploding_keeps import exploding
+
+
+def added(chances, count, most):
+    sums = {0: F(1)}
+    for _ in range(count):
+        following = Counter()
+        for total, so_far in sums.items():
+            for face, chance in enumerate(chances[: most + 1 - total]):
+                following[total + face] += so_far * chance
+        sums = following
+    return [sums.get(total, 0) for total in range(most + 1)]
+
+
+@pytest.mark.parametrize("squaring", [0, inf])
+@pytest.mark.parametrize("seed", range(40))
+def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
+    monkeypatch.setattr(costs, "series_power_by_squaring", lambda *_: Cost("squaring", squaring))
+    rng = random.Random(seed)
+    top = [0] * rng.randint(0, 2) + [F(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(rng.randint(1, 3))]
+    bottom = [F(rng.randint(1, 5), 3), *[F(-rng.randint(0, 2), rng.randint(1, 9)) for _ in range(rng.randint(0, 4))]]
+    count, terms = rng.randint(1, 6), rng.randint(1, 20)
+    one = []
+    for place, term in enumerate((top + [0] * terms)[:terms]):  # long division
+        one.append((term - sum(b * one[place - d] for d, b in enumerate(bottom[: place + 1]) if d)) / bottom[0])
+    ratio = [Poly(list(map(polynomials.rational, part))) for part in (top, bottom)]
+    found = polynomials.ratio_power(*ratio, count, terms)
+    assert found.length() <= terms
+    assert [polynomials.fraction(found[place]) for place in range(terms)] == added(one, count, terms - 1)
+
+
+def test_many_dice():
+    over, roll = exploding(2, [2]), evaluate("32d2!")
+    wanted = added([0, *(over(face - 1) - over(face) for face in range(1, 191))], 32, 190)
+    assert [roll.at_most(190), roll.probability(190)] == [sum(wanted), wanted[190]]
+    for share in (F(1, 1000), F(1, 2), F(999, 1000)):
+        assert roll.quantile(share) == next(total for total in range(191) if sum(wanted[: total + 1]) >= share)
+        assert (-roll).quantile(1 - share) == -next(total for total in range(191) if sum(wanted[: total + 1]) > share)
+
+
+@pytest.mark.parametrize("text", ["60d6!", "5 - 40d8!", "10d6! - 9d8!", "70d6", "d300 / 7"])
+def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
+    roll = evaluate(text)
+    rows, ranges = spans(roll), spans(roll, 50)
+    assert len(ranges) < 35 < len(rows)
+    assert sum(span.chance for span in ranges) == 1
+    for first, last, chance in ranges[1:-1]:
+        assert chance == sum(row.chance for row in rows[1:-1] if first <= row.first <= last)
+    if text != "d300 / 7":  # each of whose outcomes is likelier
+        assert max(ranges[0].chance, ranges[-1].chance) < F(1, 2000) + F(1, 10_000)
