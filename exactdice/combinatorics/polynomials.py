@@ -156,7 +156,10 @@ def far_term(top: Poly, bottom: Poly, index: int) -> fmpq:
     """One term of top / bottom without those before it, by the method of Bostan and Mori.
 
     Multiplying through by bottom(-x) leaves even powers below, so the index and both polynomials can be halved.
+    That squares the leading coefficient each time, so a term that is out of reach shows at once.
     """
+    lead = math.log2(int(bottom.leading_coefficient().q))
+    limits.charge(limits.Cost(costs.ENDLESS, bits=int(lead * 2 ** min(index.bit_length(), 64))))
     while index:
         even = stretched(every(bottom, 2), 2)
         mirror = 2 * even - bottom
