@@ -360,8 +360,8 @@ def series_power_by_recurrence(factors: int, length: int, bits: int) -> Cost:
 
 
 def series_power_by_squaring(exponent: int, length: int, bits: int) -> Cost:
-    """Roughly, since it is charged as it goes."""
-    return polynomial(length, bits, products=log2(exponent + 1))
+    """Roughly, since it is charged as it goes. The series itself is expanded first."""
+    return polynomial(length, bits, products=2 + log2(exponent))
 
 
 def reducing(terms: int, bits: int) -> Cost:

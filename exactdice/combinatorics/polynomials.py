@@ -21,6 +21,8 @@ Poly = fmpq_poly
 Ratio = tuple[Poly, Poly]
 
 ONE = Poly([1])
+_FEW = 300  # terms, up to which a series is expanded sooner than a way to do it is chosen
+_SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
 
 def rational(number: int | Fraction) -> fmpq:
@@ -89,11 +91,13 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     That is worked in whole numbers. Let B be 1 + c x^gap + ...; then term i of 1 / B^n is a sum of products of at most
     i / gap of its coefficients, which gives a common denominator.
     """
+    if terms <= _FEW or top.length() + bottom.length() > _SHORT:
+        return power(expand(top, bottom, terms), exponent, terms)
     lowest = min(_whole_terms(top))
     if (terms := terms - exponent * lowest) <= 0:
         return Poly()
     top, bottom = top.right_shift(lowest) / bottom[0], bottom / bottom[0]
-    a, b = top * bottom, (top.derivative() * bottom - top * bottom.derivative()) * exponent
+    a, b = times(top, bottom), (top.derivative() * bottom - top * bottom.derivative()) * exponent
     scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
     size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
     cost = costs.series_power_by_recurrence(len(left := _whole_terms(a * scale)), terms, size)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
@@ -13,7 +13,6 @@ from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rati
 
 SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
-_FEW = 150  # terms, up to which a power is made sooner than a choice of how
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
 _FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
 
@@ -75,7 +74,7 @@ class Series:
             terms = top / bottom[0]
             series = Series(mass, terms.truncate, lambda: (terms, ONE), finite=True)
         else:
-            series = Series(mass, lambda n: poly.expand(top, bottom, n), lambda: (top, bottom))
+            series = Series(mass, partial(poly.ratio_power, top, bottom, 1), lambda: (top, bottom))
         series.size = top.length() + bottom.length()
         return series
 
@@ -175,7 +174,7 @@ class Series:
             return count * self.mass ** (count - 2) * (self.mass * self.bend() + (count - 1) * self.moment() ** 2)
 
         def terms(n: int) -> Poly:
-            if self.size <= _SHORT and n > _FEW:
+            if self.size <= _SHORT:
                 return poly.ratio_power(*self.ratio(), count, n)
             return poly.power(self.terms(n), count, n)
 

@@ -30,6 +30,7 @@ def added(chances, count, most):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
     monkeypatch.setattr(costs, "series_power_by_squaring", lambda *_: Cost("squaring", squaring))
+    monkeypatch.setattr(polynomials, "_FEW", 0)
     rng = random.Random(seed)
     top = [0] * rng.randint(0, 2) + [F(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(rng.randint(1, 3))]
     bottom = [F(rng.randint(1, 5), 3), *[F(-rng.randint(0, 2), rng.randint(1, 9)) for _ in range(rng.randint(0, 4))]]
@@ -43,7 +44,8 @@ def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
     assert [polynomials.fraction(found[place]) for place in range(terms)] == added(one, count, terms - 1)
 
 
-def test_many_dice():
+def test_many_dice(monkeypatch):
+    monkeypatch.setattr(polynomials, "_FEW", 100)
     over, roll = exploding(2, [2]), evaluate("32d2!")
     wanted = added([0, *(over(face - 1) - over(face) for face in range(1, 191))], 32, 190)
     assert [roll.at_most(190), roll.probability(190)] == [sum(wanted), wanted[190]]
