@@ -14,6 +14,7 @@ from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rati
 SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
+_RARE = 1 / 10_000  # a share beyond whose reach a term may count as far
 _FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
 
 Reach: TypeAlias = Callable[[float], int]
@@ -130,7 +131,7 @@ class Series:
         return max(0, top.length() - bottom.degree())
 
     def mass_from(self, index: int) -> Fraction:
-        is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(1 / 2)
+        is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(_RARE)
         if is_near or index <= 50 * self.ratio()[1].degree():
             self.foresee(index)
             return self.mass - fraction(poly.sum_before(self._known_to(index), index))

@@ -64,3 +64,12 @@ def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
         assert chance == sum(row.chance for row in rows[1:-1] if first <= row.first <= last)
     if text != "d300 / 7":  # each of whose outcomes is likelier
         assert max(ranges[0].chance, ranges[-1].chance) < F(1, 2000) + F(1, 10_000)
+
+
+@pytest.mark.parametrize(
+    "text, lowest, chance",
+    [("177d6! * d6", 177, F(1, 6**178)), pytest.param("d44!(>=2)", 1, F(1, 44), marks=pytest.mark.slow)],
+    ids=["product", "one die"],
+)
+def test_a_long_listing_is_within_the_limits(text, lowest, chance):
+    assert next(iter(evaluate(text).listing().chances.items())) == (lowest, chance)
