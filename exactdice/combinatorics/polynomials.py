@@ -7,12 +7,12 @@ of, and each is charged for as it comes.
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, partial, reduce
 from itertools import accumulate, repeat
 from numbers import Rational
 from typing import NamedTuple, cast
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from exactdice import limits
 from exactdice.combinatorics import costs, sums
@@ -107,6 +107,26 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     below = top.denom() ** exponent * bottom.denom() ** factors
     found = sums.solution(left, _whole_terms(b * scale), repeat(0, terms - 1), int(top[0] ** exponent * below))
     return Poly(found, below).left_shift(exponent * lowest)
+
+
+def composed(outer: Ratio, inner: Ratio) -> Ratio:
+    """One ratio with another, T / B, in place of its x.
+
+    Above and below, a polynomial of n terms becomes its value at T / B times B^(n - 1). That is made by halves: the low
+    one lacks a power of B, and the high one a power of T.
+    """
+    top, bottom = (cache(partial(power, part)) for part in inner)
+
+    def substituted(terms: list[fmpz]) -> Poly:
+        if len(terms) == 1 or not any(terms):
+            return Poly(terms)
+        half = len(terms) // 2
+        below, above = bottom(len(terms) - half), top(half)  # first, since they show what is out of reach
+        return times(substituted(terms[:half]), below) + times(substituted(terms[half:]), above)
+
+    length = max(part.length() for part in outer)
+    above, below = (substituted(p.numer().coeffs() + [fmpz()] * (length - p.length())) / p.denom() for p in outer)
+    return above, below
 
 
 def _whole_terms(a: Poly) -> sums.Weights:

@@ -223,6 +223,7 @@ class Series:
             lambda n: self.terms(count + n).right_shift(count),
             ratio,
             lambda: self.moment() - fraction(head.derivative()(1)) - count * mass,
+            reach=lambda share: max(self.reach(share * float(mass / self.mass)) - count, 0),
         )
 
     def gathered(self, size: int) -> "Series":
@@ -233,9 +234,11 @@ class Series:
 
         if self.finite:
             return Series.of(terms(self.polynomial.length() // size + 1))
-        return Series.following(
-            self.mass, terms, lambda: (poly.raised_rates(self.ratio()[1], size), self.onset() // size + 1)
-        )
+
+        def recurrence() -> tuple[Poly, int]:
+            return poly.raised_rates(self.ratio()[1], size), self.onset() // size + 1
+
+        return Series.following(self.mass, terms, recurrence, reach=lambda share: self.reach(share) // size)
 
     def compounded(self, counts: "Series") -> "Series":
         """The sum of a random number of these, where `counts` has the chance of each number: counts(self(x))."""
@@ -243,17 +246,7 @@ class Series:
             return Series.of(counts.polynomial(self.polynomial))
 
         def ratio() -> Ratio:
-            top, bottom = self.ratio()
-            degree = max(part.degree() for part in counts.ratio())
-
-            def substitute(outer: Poly) -> Poly:  # outer(top / bottom) * bottom^degree, by Horner's rule
-                found, below = Poly([outer[degree]]), ONE
-                for i in reversed(range(degree)):
-                    below = times(below, bottom)
-                    found = times(found, top) + below * outer[i]
-                return found
-
-            return substitute(counts.ratio()[0]), substitute(counts.ratio()[1])
+            return poly.composed(counts.ratio(), self.ratio())
 
         if not counts.finite and self.size * counts.size <= _SHORT:
             return Series.of(*ratio())
