@@ -354,6 +354,11 @@ def series_product(length: int, bits: int) -> Cost:
     return polynomial(length, 3 * bits)
 
 
+def short_product_steps(length: int, terms: int, fewer_bits: int, more_bits: int) -> float:
+    """A pass over the longer factor for each of the other's few terms, and some more to reduce the product."""
+    return 20 + length * (terms + 3) * (more_bits + 1000) * (1 + fewer_bits / 100) / 20_000 + _gcd_steps(more_bits)
+
+
 def series_power_by_recurrence(factors: int, length: int, bits: int) -> Cost:
     """For each term, a small product for each factor."""
     return Cost(ENDLESS, min(length, _VAST) * (factors + 2) * (0.15 + bits / 6000), table_bytes(length, bits), bits)

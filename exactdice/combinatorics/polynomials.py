@@ -22,6 +22,8 @@ Ratio = tuple[Poly, Poly]
 
 ONE = Poly([1])
 _FEW = 300  # terms, up to which a series is expanded sooner than a way to do it is chosen
+_LITTLE = 100  # steps in a product, which are not worth a closer estimate
+_TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
 _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
 
@@ -60,8 +62,12 @@ def gathered(terms_of: Callable[[int], Poly], size: int, count: int) -> Poly:
 
 def times(a: Poly, b: Poly, terms: int | None = None) -> Poly:
     """The product, or its first `terms` terms."""
-    length = a.length() + b.length()
-    limits.charge(costs.series_product(min(length, terms or length), bits(a) + bits(b)))
+    length, sizes = a.length() + b.length(), (bits(a), bits(b))
+    length, shorter = min(length, terms or length), min(a.length(), b.length())
+    cost = costs.series_product(length, sum(sizes))
+    if cost.steps > _LITTLE and shorter <= _TERM_BY_TERM:
+        cost = cost._replace(steps=min(cost.steps, costs.short_product_steps(length, shorter, *sorted(sizes))))
+    limits.charge(cost)
     return a * b if terms is None else a.mul_low(b, terms)
 
 

@@ -68,8 +68,14 @@ def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
 
 @pytest.mark.parametrize(
     "text, lowest, chance",
-    [("177d6! * d6", 177, F(1, 6**178)), pytest.param("d44!(>=2)", 1, F(1, 44), marks=pytest.mark.slow)],
-    ids=["product", "one die"],
+    [
+        ("177d6! * d6", 177, F(1, 6**178)),
+        ("rolls_to_reach(d{0, 1, 2}, 1100)", 550, F(1, 3**550)),
+        pytest.param("abs(3234d6! - 500)", 2734, F(1, 6**3234), marks=pytest.mark.slow),
+        pytest.param("(86d6)d10!", 86, F(1, 60**86), marks=pytest.mark.slow),
+        pytest.param("d44!(>=2)", 1, F(1, 44), marks=pytest.mark.slow),
+    ],
+    ids=["product", "rolls needed", "unsigned", "rolled number", "one die"],
 )
 def test_a_long_listing_is_within_the_limits(text, lowest, chance):
     assert next(iter(evaluate(text).listing().chances.items())) == (lowest, chance)
