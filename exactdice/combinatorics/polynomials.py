@@ -12,7 +12,7 @@ from itertools import accumulate, repeat
 from numbers import Rational
 from typing import NamedTuple, cast
 
-from flint import fmpq, fmpq_poly, fmpz
+from flint import fmpq, fmpq_poly, fmpz, nmod_poly
 
 from exactdice import limits
 from exactdice.combinatorics import costs, sums
@@ -23,6 +23,8 @@ Ratio = tuple[Poly, Poly]
 ONE = Poly([1])
 _FEW = 300  # terms, up to which a series is expanded sooner than a way to do it is chosen
 _LITTLE = 100  # steps in a product, which are not worth a closer estimate
+_DEAR = 100_000  # steps in a gcd, which are worth a look at whether there is any common factor
+_PRIME = 2**31 - 1
 _TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
 _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
@@ -201,10 +203,21 @@ def far_term(top: Poly, bottom: Poly, index: int) -> fmpq:
 
 def reduced(top: Poly, bottom: Poly) -> Ratio:
     """In lowest terms, with 1 as the constant term below."""
-    limits.charge(costs.series_gcd(top.length() + bottom.length(), bits(top) + bits(bottom)))
+    length, size = top.length() + bottom.length(), bits(top) + bits(bottom)
+    cost = costs.series_gcd(length, size)
+    if cost.steps > _DEAR and _are_coprime(top, bottom):
+        cost = costs.polynomial(length, size)  # FLINT sees the same at its first prime
+    limits.charge(cost)
     common = top.gcd(bottom)
     common *= bottom[0] / common[0]
     return top // common, bottom // common
+
+
+def _are_coprime(a: Poly, b: Poly) -> bool:
+    """A common factor shows modulo any prime that leaves `b` its degree. So a yes is sure."""
+    limits.charge(costs.series_gcd(a.length() + b.length(), _PRIME.bit_length()))
+    left, right = (nmod_poly(part.numer(), _PRIME) for part in (a, b))
+    return right.degree() == b.degree() and left.gcd(right).degree() == 0
 
 
 def lcm(a: Poly, b: Poly) -> Poly:
@@ -270,16 +283,21 @@ def multiplied_rates(a: Poly, b: Poly) -> Poly:
     return found
 
 
+def are_unrelated(bottom: Poly, pairs: Poly) -> bool:
+    """Whether no two pairs of its rates have one product, given the denominator with all those products."""
+    period = period_of(bottom)
+    return pairs.degree() == period * math.comb(bottom.degree() // period + 1, 2)
+
+
 def rates_by_count(groups: Iterable[tuple[int, Ratio]]) -> list[Poly]:
     """For each r, a denominator with every product of the rates of r different dice."""
     found = [Poly([1, -1])]
     for count, ratio in groups:
         limits.charge(costs.series_rates(count, len(found)))
         bottom, own = reduced(*ratio)[1], found
-        period = period_of(bottom)
-        order = bottom.degree() // period
+        order = bottom.degree() // period_of(bottom)
         for taken in range(1, count + 1):
-            if taken == 3 and own[0].degree() == period * math.comb(order + 1, 2):  # no two pairs have one product
+            if taken == 3 and are_unrelated(bottom, own[0]):
                 limits.charge(costs.unrelated_rates(count, order, math.log2(int(bottom.denom()))))
             own = [multiplied_rates(rates, bottom) for rates in own]
             found = [*found, ONE]

@@ -188,7 +188,7 @@ def _reaching_later(count: int, die: Series, skip: int, keep: int, start: int) -
 
     Let each pass with chance T. By inclusion and exclusion, those that pass beyond the m highest number on average
     the sum, over r > m, of (-1)^(r - m - 1) C(r - 2, m - 1) C(count, r) T^r; or count T if m is 0.
-    None if T falls so slowly that a generating function would do better.
+    None if a generating function would do better: T falls slowly, or its rates have few different products.
     """
 
     def beyond(highest: int, r: int) -> int:
@@ -196,14 +196,18 @@ def _reaching_later(count: int, die: Series, skip: int, keep: int, start: int) -
             return 0
         return comb(r - 2, highest - 1) * (1 if (r - highest) % 2 else -1)
 
-    if not (later := die.after(start)).mass:
-        return Fraction()
-    tails, powers = Tails(later), range((skip or keep) + 1, count + 1)
+    later, powers = die.after(start), range((skip or keep) + 1, count + 1)
+    mean = Fraction() if skip else count * later.moment()
+    if not later.mass or not powers:
+        return mean
+    bottom = poly.reduced(*later.ratio())[1]
+    if not poly.are_unrelated(bottom, poly.multiplied_rates(bottom, bottom)):
+        return None
+    tails = Tails(later)
     cost = tails.cost(powers)
     if cost.steps > costs.mean_by_rates(count, len(tails.first), tails.order, tails.lead.bit_length()).steps:
         return None
     limits.charge(cost)
-    mean = Fraction() if skip else count * tails.total
     for r in powers:
         mean += comb(count, r) * (beyond(skip, r) - beyond(skip + keep, r)) * tails.power_sum(r)
     return mean

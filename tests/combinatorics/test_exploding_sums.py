@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction as F
+from itertools import accumulate
 from math import inf
 
 import pytest
@@ -72,10 +73,29 @@ def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
         ("177d6! * d6", 177, F(1, 6**178)),
         ("rolls_to_reach(d{0, 1, 2}, 1100)", 550, F(1, 3**550)),
         pytest.param("abs(3234d6! - 500)", 2734, F(1, 6**3234), marks=pytest.mark.slow),
+        pytest.param("max(1300d6! - 300, 0)", 1000, F(1, 6**1300), marks=pytest.mark.slow),
         pytest.param("(86d6)d10!", 86, F(1, 60**86), marks=pytest.mark.slow),
         pytest.param("d44!(>=2)", 1, F(1, 44), marks=pytest.mark.slow),
     ],
-    ids=["product", "rolls needed", "unsigned", "rolled number", "one die"],
+    ids=["product", "rolls needed", "unsigned", "at least", "rolled number", "one die"],
 )
 def test_a_long_listing_is_within_the_limits(text, lowest, chance):
     assert next(iter(evaluate(text).listing().chances.items())) == (lowest, chance)
+
+
+def test_the_mean_of_a_large_sum_with_a_floor():
+    assert evaluate("max(1500d6! - 300, d6)").mean() == 1500 * F(21, 5) - 300
+
+
+def test_the_mean_of_the_best_of_several_large_sums():
+    die = [6.0 ** -(face // 6 + 1) if face % 6 else 0 for face in range(120)]
+    under = accumulate(added(die, 50, 500))
+    assert evaluate("{50d6!, 50d6!, 50d6!}kh1").mean() == pytest.approx(sum(1 - chance**3 for chance in under))
+
+
+@pytest.mark.parametrize("common", [[1], [1, -2], [1, 2**31 - 1]], ids=["none", "plain", "lost modulo the prime"])
+def test_a_ratio_is_reduced_after_a_look_for_a_common_factor(common, monkeypatch):
+    monkeypatch.setattr(polynomials, "_DEAR", 0)
+    top, bottom = Poly([3, 1]), Poly([1, 5, 7])
+    assert polynomials.reduced(top * Poly(common), bottom * Poly(common)) == (top, bottom)
+    assert polynomials._are_coprime(top * Poly(common), bottom * Poly(common)) == (common == [1])
