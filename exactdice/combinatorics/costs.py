@@ -339,11 +339,13 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     shares, states = folding.moves(face), max(map(len, folding.numbers), default=1)
     moves = min(sum(rolls * deals for rolls, deals in shares), _VAST)
     each = product_steps(bits) / 2 + (digits - 1) * bits / 5000
+    upkeep = 5 * folding.states_going()
     if folding.owners:
         each += 0.5 + len(others) / 10
+        upkeep += 10 * len(shares)
     held = table_bytes(sum(rolls for rolls, _ in shares), digits * bits) + table_bytes(7 * states)
     memory = max(held, table_bytes(max((deals for _, deals in shares), default=0), bits))
-    return Cost(READ, moves * each + 5 * states + 10 * len(shares), memory, bits, moves * each * (len(weights) - face))
+    return Cost(READ, moves * each + upkeep, memory, bits, moves * each * (len(weights) - face))
 
 
 # Endless series, whose work shows only as it goes on. `polynomials` charges each operation as it is asked for.

@@ -60,6 +60,10 @@ class Folding:
         """For each number of dice left: how many rolls so far have it, and the ways to deal it the face."""
         return [(len(rolls), prod(map(len, self._choices(face, left)))) for left, rolls in self._going.items()]
 
+    def states_going(self) -> int:
+        """How many different states the rolls that have not ended are in."""
+        return len(set().union(*self._going.values()))
+
     def deal(self, face: int) -> Iterator[None]:
         """Give the face to every possible number of the dice left.
 

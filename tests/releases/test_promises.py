@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from exactdice import evaluate, sheet
+from exactdice import evaluate, pool, sheet
 from exactdice.cli.program import program
+from exactdice.limits import Budget
 
 DIGESTS = {"ce5067b": "1770a8381777ac2f"}
 BOOKS = ["book.md", "book.tex", "book.typ"]
@@ -59,6 +60,15 @@ def test_a_program(release):
 def test_notation(release):
     for text, mean in recorded(release / "notation.json").items():
         assert evaluate(text).mean() == Fraction(mean), text
+
+
+def test_a_fold_takes_no_more_of_the_limit_than_it_did():
+    with Budget(28_000):  # ce5067b charges 27,738 steps for the first, and 27,500 for the second
+        most_alike = pool(2, 1500).fold(0, lambda most, face, count: max(most, count))
+    with Budget(28_000):
+        highest = pool(3, 80).keep_highest(2).apply(max)
+    assert most_alike.probability(2) == Fraction(1, 1500)
+    assert highest.probability(80) == 1 - Fraction(79, 80) ** 3
 
 
 def test_sheet_files(release):
