@@ -336,16 +336,19 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     count for each pool there are more deals to make, and few share a step of the readers.
     """
     (_, weights), *others = folding.groups
-    shares, states = folding.moves(face), max(map(len, folding.numbers), default=1)
+    shares = folding.moves(face)
     moves = min(sum(rolls * deals for rolls, deals in shares), _VAST)
     each = product_steps(bits) / 2 + (digits - 1) * bits / 5000
-    upkeep = 5 * folding.states_going()
+    upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
     if folding.owners:
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
-    held = table_bytes(sum(rolls for rolls, _ in shares), digits * bits) + table_bytes(7 * states)
-    memory = max(held, table_bytes(max((deals for _, deals in shares), default=0), bits))
-    return Cost(READ, moves * each + upkeep, memory, bits, moves * each * (len(weights) - face))
+    rolls_held = table_bytes(sum(rolls for rolls, _ in shares), digits * bits)
+    states_held = table_bytes(7 * max(map(len, folding.numbers), default=1))
+    longest_deal = table_bytes(max((deals for _, deals in shares), default=0), bits)
+    memory = max(rolls_held + states_held, longest_deal)
+    faces_left = len(weights) - face
+    return Cost(READ, moves * each + upkeep, memory, bits, ahead=moves * each * faces_left)
 
 
 # Endless series, whose work shows only as it goes on. `polynomials` charges each operation as it is asked for.
