@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod, sqrt
 
-from exactdice.combinatorics import ends, fold, places, sparse
+from exactdice.combinatorics import ends, fold, mixed, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
 from exactdice.limits import Cost
 
@@ -111,7 +111,8 @@ def _keeping(problem: Keep, bits: int, steps: float, longest: int = 0) -> Cost:
 
 def best_one(problem: Keep, bits: int) -> Cost:
     """One power for each face of each group."""
-    return _keeping(problem, bits, len(problem.points) * len(problem.groups) * product_steps(bits))
+    faces = len(problem.points)
+    return Cost(KEEP, faces * len(problem.groups) * product_steps(bits), table_bytes(faces, 2 * bits), bits)
 
 
 def _area(problem: Keep) -> int:
@@ -185,7 +186,7 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
     """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
-    sums = min(sparse.sharings(problem), _VAST)
+    sums = min(sparse.sharings(problem.keep, faces), _VAST)
     size = bits + max(map(abs, problem.points)).bit_length()
     steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
     each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
@@ -197,8 +198,18 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
 def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
     longest = problem.keep * problem.points[0] + 1
-    products = len(problem.last_faces()) * len(problem.groups) * problem.keep
+    products = len(mixed.last_faces(problem)) * len(problem.groups) * problem.keep
     return _keeping(problem, bits, products * (_flint_steps(longest, bits) / 20 + 10), longest)
+
+
+def best_of_gapped(problem: Keep, bits: int) -> Cost:
+    """As best_of_mixed, but a product takes each sum so far with each way for one die from each of some groups."""
+    groups, points, keep = problem.groups, problem.points[: mixed.last_faces(problem).stop], problem.keep
+    sums, size = min(sparse.most_sums(points, keep), _VAST), bits + (max(points) - min(points)).bit_length()
+    ways = min(prod(1 + sum(map(bool, weights)) for _, weights in groups), sparse.most_sums(points, len(groups)), sums)
+    pairs = len(points) * sums * ways * keep / (keep + 3 * len(points)) / 4
+    steps = len(points) * (len(groups) + 1) * (keep + len(groups)) * 3 + sums + pairs * (size + 300) / 20_000
+    return Cost(KEEP, steps, table_bytes((2 + min(len(groups), keep)) * sums, size), bits)
 
 
 def face_by_face(problem: Keep, bits: int) -> Cost:

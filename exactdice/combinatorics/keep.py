@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, repeat
 from math import comb, log2
-from operator import add, mul, sub
+from operator import add, mul
 from typing import Any, NamedTuple
 
 from exactdice.combinatorics import big
@@ -36,10 +36,6 @@ class Keep(NamedTuple):
         """How many there are from 0 to the most, wanted or not."""
         return self.keep * max(self.points) + 1
 
-    def last_faces(self) -> list[int]:
-        """The faces that the last of the best dice can show in a sum that is wanted."""
-        return [face for face, point in enumerate(self.points) if self.keep * point < self.length]
-
     def mirrored(self) -> Keep:
         """The same dice from the worst up, with each face scoring what it falls short of the most by."""
         top, after = max(self.points), sum(count for count, _ in self.groups) - self.skip - self.keep
@@ -58,9 +54,10 @@ def best_one(problem: Keep) -> Rounds:
     no_better = [1] * len(points)
     for count, weights in groups:
         no_better = [ways * w**count for ways, w in zip(no_better, accumulate(reversed(weights)), strict=True)]
-    total = [0] * (points[0] + 1)
+    total: Weights = {}
     for point, (worse, ways) in zip(reversed(points), pairwise([0, *no_better]), strict=True):
-        total[point] += ways - worse
+        if ways > worse:
+            total[point] = total.get(point, 0) + ways - worse
     yield total
 
 
@@ -175,19 +172,6 @@ def best_by_recurrence(problem: Keep) -> Rounds:
         yield total
 
 
-def _die(weights: Sequence[int], points: Sequence[int]) -> big.fmpz_poly:
-    coefficients = [0] * (points[0] + 1)
-    for point, weight in zip(points, weights, strict=True):
-        coefficients[point] += weight
-    return big.fmpz_poly(coefficients)
-
-
-def _better(die: big.fmpz_poly, point: int, weight: int) -> big.fmpz_poly:
-    """The best faces of `die`, of that much weight in all, by how many points they score over `point`."""
-    more = die.right_shift(point + 1).left_shift(1)
-    return more + (weight - more(1))
-
-
 def best_of_plain(problem: Keep) -> Iterator[list[int]]:
     """As best_of_alike, for consecutive faces that are equally likely, but perhaps for the worst.
 
@@ -220,55 +204,3 @@ def best_of_plain(problem: Keep) -> Iterator[list[int]]:
 def _add_multiple(total: list[int], start: int, step: int, terms: list[int], factor: int) -> None:
     place = slice(start, start + step * len(terms), step)
     total[place] = map(add, total[place], map(mul, terms, repeat(factor)))
-
-
-def best_of_mixed(problem: Keep) -> Rounds:
-    """The last die kept shows a face when fewer than `keep` dice beat it, but not fewer than `keep` reach it.
-
-    So the rolls where too few beat a face count for that face and against the next one up, which fills the kept
-    places left.
-    """
-    groups, points, _, keep, _ = problem
-    dice = [(count, _die(weights, points), [0, *accumulate(weights)]) for count, weights in groups]
-    total = big.fmpz_poly()
-    yield total
-    for face in problem.last_faces():
-        up = points[max(face - 1, 0)]
-        sides = [(count, over[-1] - over[face], _better(die, up, over[face])) for count, die, over in dice]
-        filled, too_few = big.fmpz_poly(), big.fmpz_poly()
-        for beating, rolls in _by_number_high(sides, keep):
-            filled += rolls.left_shift(beating * up + (keep - beating) * points[face])
-            too_few += rolls
-        total += filled
-        if face:
-            total -= too_few.left_shift(keep * up)
-        yield total
-
-
-def _by_number_high(
-    groups: Sequence[tuple[int, int, big.fmpz_poly]], below: int
-) -> Iterator[tuple[int, big.fmpz_poly]]:
-    """For each j under `below`, the rolls with j high dice: the terms of F(y), the product of (low + y high)^count.
-
-    With Q the product of the (low + y high), F'/F is R/Q for a polynomial R as short as Q. Comparing coefficients in
-    Q F' = R F gives each term from the few before it.
-    """
-    sure, first, zero = 0, big.fmpz_poly([1]), big.fmpz_poly()
-    q, r = [first], list[big.fmpz_poly]()
-    for count, low, high in groups:
-        if not low:  # every one of these is high
-            if (sure := sure + count) >= below:
-                return
-            first *= high**count
-            continue
-        first *= big.fmpz(low) ** count
-        if high:
-            r = [low * a + high * (b + count * c) for a, b, c in zip([*r, zero], [zero, *r], q, strict=True)]
-            q = [low * a + high * b for a, b in zip([*q, zero], [zero, *q], strict=True)]
-    recent, divisor = [first], q[0][0]
-    factors = [term + i * q[i + 1] for i, term in enumerate(r)]  # of F(j - i), it is R(i) - (j - i) Q(i + 1)
-    yield sure, first
-    for j in range(1, below - sure):
-        recent = [sum(map(mul, recent, factors), zero) // (j * divisor), *recent[: len(r) - 1]]
-        factors = list(map(sub, factors, q[1:]))
-        yield sure + j, recent[0]

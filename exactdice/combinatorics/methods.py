@@ -7,7 +7,7 @@ from math import gcd
 from typing import Any, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, ends, keep, patterns, places, sparse, sums
+from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, sparse, sums
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -132,11 +132,18 @@ def _is_sparse(points: Sequence[int]) -> bool:
 
 
 def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> bool:
-    """With faces too far apart for a polynomial, `kept_sum` takes only like dice whose sums are sure to fit."""
+    """With faces far apart, `kept_sum` takes only sums that are sure to fit, and only an end of mixed dice."""
     if not _is_sparse(points):
         return False
-    cost = costs.sum_by_sum(Keep(groups, points, skip, kept, 0), costs.pool_bits(groups))
-    return len(groups) > 1 or cost.memory > limits.scaled(limits.BYTES)
+    problem, bits = Keep(groups, points, skip, kept, 0), costs.pool_bits(groups)
+    if len(groups) == 1:
+        return costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
+    if problem.skip:
+        problem = problem.mirrored()
+    if problem.skip:
+        return True
+    cost = costs.best_of_gapped(problem, bits)
+    return cost.memory > limits.scaled(limits.BYTES) or cost.steps > limits.steps_left()
 
 
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
@@ -144,13 +151,16 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
     (count, weights), points, bits = problem.groups[0], problem.points, costs.pool_bits(problem.groups)
     in_order, are_alike = points == sorted(points, reverse=True), len(problem.groups) == 1
     from_the_best = in_order and not problem.skip
-    if are_alike and max(points) > _GAPPED * len(points):
-        yield sparse.sum_by_sum, costs.sum_by_sum(problem, bits)
-        if _is_sparse(points):
-            return
     if from_the_best and problem.keep == 1:
         yield keep.best_one, costs.best_one(problem, bits)
         return
+    if max(points) > _GAPPED * len(points) and (are_alike or from_the_best):
+        if are_alike:
+            yield sparse.sum_by_sum, costs.sum_by_sum(problem, bits)
+        else:
+            yield mixed.best_of_gapped, costs.best_of_gapped(problem, bits)
+        if _is_sparse(points):
+            return
     if from_the_best and are_alike:
         is_plain = set(weights[:-1]) == {weights[0] or 1} and points == list(reversed(range(len(points))))
         if is_plain:  # first, since it needs no FLINT
@@ -161,7 +171,7 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
     else:
         yield places.face_by_face, costs.face_by_face(problem, bits)
         if from_the_best:
-            yield keep.best_of_mixed, costs.best_of_mixed(problem, bits)
+            yield mixed.best_of_mixed, costs.best_of_mixed(problem, bits)
         if not are_alike:
             yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
     if in_order and are_alike and problem.skip + problem.keep < count:

@@ -1,8 +1,9 @@
 """Sums of like dice whose few faces lie far apart, so that a polynomial would be mostly zeros."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from math import comb
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import comb, prod
 
 from exactdice.combinatorics.keep import Keep, ways_by_better
 from exactdice.combinatorics.sums import Weights
@@ -10,14 +11,24 @@ from exactdice.combinatorics.sums import Weights
 _CROWDED = 4  # sums from 0 to the most, for each that is made, up to which a list holds them better than a dict
 
 
-def sharings(problem: Keep) -> int:
-    """The ways to share the kept places among the faces. With over a hundred of both, fewer are counted."""
-    faces = len(problem.points)
-    return comb(problem.keep + faces - 1, min(problem.keep, faces - 1, 100))
+def sharings(dice: int, faces: int) -> int:
+    """The ways to share dice among faces. With over a hundred of both, fewer are counted."""
+    return comb(dice + faces - 1, min(dice, faces - 1, 100))
+
+
+def most_sums(points: Sequence[int], dice: int) -> int:
+    """A bound on the different sums of so many dice, whose points are in order.
+
+    A sum is fixed by how many dice lie beyond each gap between two faces, and gaps of one size can be counted together.
+    """
+    gaps = Counter(abs(a - b) for a, b in pairwise(points) if a != b)
+    single = list(gaps.values()).count(1)
+    by_gaps = sharings(dice, single + 1) * prod(dice * alike + 1 for alike in gaps.values() if alike > 1)
+    return min(by_gaps, sharings(dice, len(points)), dice * (max(points) - min(points)) + 1)
 
 
 def is_crowded(problem: Keep) -> bool:
-    return problem.sums <= _CROWDED * sharings(problem)
+    return problem.sums <= _CROWDED * sharings(problem.keep, len(problem.points))
 
 
 def sum_by_sum(problem: Keep) -> Iterator[Weights | list[int]]:

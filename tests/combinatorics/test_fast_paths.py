@@ -2,13 +2,15 @@
 
 import random
 from collections import Counter
+from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from math import factorial, prod
+from math import comb, factorial, prod
 
 import pytest
 
-from exactdice import evaluate, raised_limits
-from exactdice.combinatorics import ends, fold, keep, methods, places, sparse, sums
+from exactdice import Distribution, evaluate, raised_limits
+from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, sparse, sums
+from exactdice.limits import Budget
 from tests.notation.generated import longest_run
 
 SEEDS = range(150)
@@ -100,7 +102,7 @@ def test_every_algorithm_that_could_be_chosen(seed):
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
     ways = dict(methods.ways_to_keep(problem))
     assert len(ways) >= 2
-    for way in [*ways, places.face_by_face, places.from_the_worst, keep.best_of_mixed]:
+    for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
@@ -132,6 +134,29 @@ def test_any_places_of_dice_with_faces_far_apart(seed):
     *_, total = sparse.sum_by_sum(keep.Keep([(count, faces)], points, skip, kept, kept * max(points) + 1))
     assert same(sums.weights_of(total, 0, 1), wanted)
     assert same(methods.kept_sum([(count, faces)], points, skip, kept), wanted)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_keeping_mixed_dice_with_faces_far_apart(seed):
+    rng = random.Random(seed)
+    points = sorted(rng.sample([-(10**6), -7, 0, 1, 2, 3, 50, 10**4, 10**400], rng.randint(2, 5)), reverse=True)
+    groups = [(rng.randint(1, 3), weights(rng, len(points))) for _ in range(rng.randint(2, 4))]
+    dice = sum(count for count, _ in groups)
+    kept = rng.randint(1, dice - 1)
+    skip = rng.choice([0, dice - kept, rng.randint(0, dice - kept)])
+    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
+    assert len(wanted) <= sparse.most_sums(points, kept)
+    faces = [(n, ", ".join(f"{x}:{w}" for x, w in zip(points, each, strict=True) if w)) for n, each in groups]
+    pool = " + ".join(f"{count}d{{{listed}}}" for count, listed in faces)
+    assert evaluate(f"{{{pool}}}dh{skip}kh{kept}") == Distribution(wanted)
+
+
+@pytest.mark.parametrize(("end", "sign"), [("kh", ""), ("kl", "-")])
+def test_an_end_of_mixed_dice_with_faces_far_apart_is_little_work(end, sign):
+    with Budget(50_000):
+        roll = evaluate(f"{{15d{{1, {sign}1000, {sign}1000000}} + 15d6}}{end}10")
+    ten_millions = sum(comb(15, dice) * 2 ** (15 - dice) for dice in range(10, 16))
+    assert roll.probability(int(f"{sign}10000000")) == Fraction(ten_millions, 3**15)
 
 
 def test_far_faces_are_folded_if_their_sums_might_not_fit():
