@@ -11,7 +11,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.dice import costs, outcomes, symbols, weighing
+from exactdice.dice import combining, costs, outcomes, symbols, weighing
 from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import TESTS, Number, Outcome, checked, number, truth, whole_number
 from exactdice.dice.records import Symbols, by_name, fields_of, padded, remade, with_fields_of
@@ -209,7 +209,7 @@ class Distribution(Roll):
         """
         limits.charge(costs.mapping(len(self._weights)))
         results = [rule(outcome) for outcome in self._weights]
-        if any(isinstance(result, Roll) for result in results):
+        if any(issubclass(kind, Roll) for kind in set(map(type, results))):
             return mixture(zip(self._weights.values(), map(as_roll, results), strict=True))
         return tally(zip(map(checked, results), self._weights.values(), strict=True))
 
@@ -221,7 +221,7 @@ class Distribution(Roll):
         >>> d(2).combine(d(2), max)
         Distribution({1: 1, 2: 3})
         """
-        return tally(weighing.combined(self._weights, finite(other).weight_of, rule))
+        return Distribution.in_order(*combining.combined(self._weights, finite(other).weight_of, rule))
 
     def field(self, name: str) -> "Distribution":
         if name not in self._by_field:
@@ -243,8 +243,8 @@ class Distribution(Roll):
     __mul__ = __rmul__ = _operator(lambda a, b: a.combine(b, outcomes.multiply))
     __truediv__ = _operator(lambda a, b: a.combine(b, outcomes.divide))
     __rtruediv__ = _operator(lambda a, b: a.combine(b, outcomes.divide), swap=True)
-    __floordiv__ = _operator(lambda a, b: floor(a / b))
-    __rfloordiv__ = _operator(lambda a, b: floor(a / b), swap=True)
+    __floordiv__ = _operator(lambda a, b: a.combine(b, outcomes.divide_down))
+    __rfloordiv__ = _operator(lambda a, b: a.combine(b, outcomes.divide_down), swap=True)
     __mod__ = _operator(lambda a, b: a.combine(b, outcomes.modulo))
     __rmod__ = _operator(lambda a, b: a.combine(b, outcomes.modulo), swap=True)
     __pow__ = _operator(lambda a, b: a.combine(b, outcomes.power))

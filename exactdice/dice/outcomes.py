@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from math import floor
 from typing import Any, TypeAlias
 
 from exactdice import limits
@@ -161,6 +162,10 @@ def divide(a: Outcome, b: Outcome) -> Outcome:
     under, over = divisor(b), number(a)
     _fits(size(over) + size(under))
     return checked(Fraction(over, under))
+
+
+def divide_down(a: Outcome, b: Outcome) -> Outcome:
+    return floor(divide(a, b))
 
 
 def modulo(a: Outcome, b: Outcome) -> Outcome:

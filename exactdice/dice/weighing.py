@@ -1,7 +1,7 @@
 """The loops over tables of outcome and weight that a distribution is made with."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from operator import itemgetter
@@ -9,15 +9,14 @@ from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.dice import costs, outcomes
-from exactdice.dice.agreement import agreed, identity
-from exactdice.dice.outcomes import Outcome, checked, number
+from exactdice.dice.agreement import agreed
+from exactdice.dice.outcomes import Outcome, number
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
 
 Weighted: TypeAlias = Mapping[Outcome, int]  # ascending
 
 _NUMBERS = frozenset([int, Fraction])
-_WORTH_A_BAR = 10_000  # pairs
 
 
 def tallied(pairs: Iterable[tuple[Outcome, int]]) -> tuple[dict[Outcome, int], bool]:
@@ -56,32 +55,6 @@ def _ascending(faces: list[Outcome], kinds: set[type]) -> list[Outcome]:
             columns.append(map(outcomes.order, column))
     keyed = zip(zip(*columns, strict=True), faces, strict=True)
     return [face for _, face in sorted(keyed, key=itemgetter(0))]
-
-
-def combined(first: Weighted, second: Weighted, rule: Callable[[Any, Any], Any]) -> list[tuple[Outcome, int]]:
-    """What `rule` makes of each pair of outcomes, with its weight. The rule is called once for each."""
-    rows, columns = list(first.items()), list(second.items())
-    # The last pair goes first, to show what the results are like: fractions are slow, and large numbers take room.
-    last = checked(rule(rows[-1][0], columns[-1][0]))
-    bits = 400 + (sum(first.values()) * sum(second.values())).bit_length()
-    if isinstance(last, int | Fraction):
-        bits += outcomes.size(last)
-    limits.charge(
-        costs.combining((len(rows), len(columns)), bits, isinstance(last, Fraction) or rule is outcomes.divide)
-    )
-    work = [(row, columns) for row in rows[:-1]] + [(rows[-1], columns[:-1])]
-    found: dict[Any, int] = {}
-    originals: dict[Any, Outcome] = {}  # of the labels and records, which are counted under their identity
-    rounds = len(work) if len(rows) * len(columns) > _WORTH_A_BAR else 0
-    for (x, x_weight), partners in limits.track(work, rounds, costs.COMBINING):
-        for y, y_weight in partners:
-            key = checked(rule(x, y))
-            if isinstance(key, (str, tuple)):
-                result, key = key, identity(key)
-                originals[key] = result
-            found[key] = found.get(key, 0) + x_weight * y_weight
-        limits.charge(costs.table(len(found), bits, costs.COMBINING))
-    return [*[(originals.get(key, key), weight) for key, weight in found.items()], (last, rows[-1][1] * columns[-1][1])]
 
 
 def under_level_over(first: Weighted, second: Weighted) -> tuple[int, int, int]:
