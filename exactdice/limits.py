@@ -245,6 +245,11 @@ def cheapest(ways: dict[T, Cost]) -> T:
     return way
 
 
+def fits(cost: Cost) -> bool:
+    """In the steps that are left, and in memory."""
+    return cost.steps <= steps_left() and cost.memory <= BYTES * _factor.get()
+
+
 def steps_left() -> float:
     budget = _budget.get()
     return budget.left if budget else STEPS * _factor.get()

@@ -212,16 +212,18 @@ def best_of_gapped(problem: Keep, bits: int) -> Cost:
     return Cost(KEEP, steps, table_bytes((2 + min(len(groups), keep)) * sums, size), bits)
 
 
-def face_by_face(problem: Keep, bits: int) -> Cost:
+def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     """A state for each way to have placed so many of each kind of die. Those among the kept places are long numbers.
 
     For each group that has the face, a state takes a few passes, and an addition for half of the others in its row.
+    `spread` is how far a point moves the sum at most, if places do not all count once.
     """
     groups, points, skip, keep, _ = problem
     end, counts = skip + keep, tuple(count for count, _ in groups)
-    short = places.state_bits(problem, bits)
-    adding, filling = problem.sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
-    steps, memory, start, longest = problem.sums / 4, 0.0, 0, 1
+    spread = spread or keep
+    sums, short = spread * max(points) + 1, places.state_bits(problem, bits)
+    adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
+    steps, memory, start, longest = sums / 4, 0.0, 0, 1
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
     for (homes, has), run in groupby(zip(fold.homes_by_face(groups, [0] * len(groups)), shown, strict=True)):
         stop = start + (faces := len(list(run)))  # these faces all have the same states
@@ -232,7 +234,7 @@ def face_by_face(problem: Keep, bits: int) -> Cost:
                 if has_face:
                     dealt.append(rows[-1])
         before, start = longest, stop
-        longest = keep * (max(points[:stop]) - min(points[:stop])) + 1
+        longest = spread * (max(points[:stop]) - min(points[:stop])) + 1
         states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), _VAST), (before + longest) / 2
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
         steps += faces * (len(groups) + adding)
@@ -240,7 +242,12 @@ def face_by_face(problem: Keep, bits: int) -> Cost:
         for row in dealt:
             each = states * (2 + row * (short + 500) / 63_000 + (14 + product_steps(bits) + length * filling) / row)
             steps += faces * (each + long * length * (1 + min(row, keep) / 200) / 6000)
-    return Cost(KEEP, steps, max(memory, table_bytes(problem.sums, 2 * bits)), bits)
+    return Cost(KEEP, steps, max(memory, table_bytes(sums, 2 * bits)), bits)
+
+
+def weighted_places(problem: Keep, bits: int, spread: int) -> Cost:
+    """Every state is of full length, where those of a keep come to about a quarter of that."""
+    return face_by_face(problem, bits, 4 * spread)
 
 
 # Rolls until a total is reached.

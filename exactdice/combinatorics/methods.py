@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import accumulate
 from math import gcd
 from typing import Any, TypeVar
 
@@ -127,6 +128,33 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
     return sums.weights_of(_finished(method(problem), len(points), costs.KEEP), kept * lowest, step)
 
 
+def weighted_sum(groups: Sequence[Group], points: Sequence[int], factors: Sequence[int]) -> Weights | None:
+    """Weights of the sum of each die's points times the factor for its place. Points descend, and some factor is not 0.
+
+    None if a fold may do better: the sums lie far apart, or this is over a limit.
+    """
+    from_the_worst = [(count, weights[::-1]) for count, weights in groups], _negated(points), _negated(factors)
+    problems, ways = [], {}
+    for way, (dice, scores, times) in enumerate([(groups, points, factors), from_the_worst]):
+        kept = max(place for place, factor in enumerate(times, 1) if factor)
+        worth, span = [0, *accumulate(reversed(times[:kept]))], scores[0] - scores[-1]
+        spread = max(worth) - min(worth)
+        if span * spread > 2 * _GAPPED * len(points) * len(factors):
+            return None
+        problem = Keep(dice, [score - scores[-1] for score in scores], 0, kept, span * spread + 1)
+        problems.append((problem, worth, scores[0] * worth[-1] - span * max(worth)))
+        ways[way] = costs.weighted_places(problem, costs.pool_bits(groups), spread)
+    if not any(map(limits.fits, ways.values())):
+        return None
+    problem, worth, lowest = problems[limits.cheapest(ways)]
+    return sums.weights_of(_finished(places.face_by_face(problem, worth), len(points), costs.KEEP), lowest, 1)
+
+
+def _negated(numbers: Sequence[int]) -> list[int]:
+    """And last first."""
+    return [-number for number in reversed(numbers)]
+
+
 def _is_sparse(points: Sequence[int]) -> bool:
     return max(points) - min(points) > _SPARSE * len(points)
 
@@ -142,8 +170,7 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
         problem = problem.mirrored()
     if problem.skip:
         return True
-    cost = costs.best_of_gapped(problem, bits)
-    return cost.memory > limits.scaled(limits.BYTES) or cost.steps > limits.steps_left()
+    return not limits.fits(costs.best_of_gapped(problem, bits))
 
 
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:

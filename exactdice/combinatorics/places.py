@@ -1,7 +1,7 @@
 """The sum of any run of places in a sorted pool, with any points: the middle dice, or those kept from mixed dice."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import comb, log2, prod
 from operator import floordiv, mul
 from typing import Any
@@ -29,12 +29,16 @@ def state_bits(problem: Keep, bits: int) -> int:
     return short if (bits - short) * (problem.keep + bits / 400) > _UNPACKING else bits
 
 
-def face_by_face(problem: Keep) -> Iterator[fmpz_poly | list[int]]:
-    """Deal out each face in turn, tracking how many dice of each group are left while some kept place is open."""
+def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly | list[int]]:
+    """Deal out each face in turn, tracking how many dice of each group are left while some kept place is open.
+
+    Places may count more than once, or against the sum: `worth[j]` is then how often the last j kept places count
+    together. Faces must be in order, and each sum is raised by the best face times the greatest worth less the last.
+    """
     bits = digit_bits(problem.groups)
     short = state_bits(problem, bits)
     packed, total = fmpz(), fmpz_poly()
-    for lowest, filled in _filled(problem, short):
+    for lowest, filled in _filled(problem, short, worth or range(problem.keep + 1)):
         if short < bits:
             parts = [fmpz_poly(digits(int(sums), short)) * factor for sums, factor in filled]
             total += sum(parts, fmpz_poly()).left_shift(lowest)
@@ -52,7 +56,7 @@ def from_the_worst(problem: Keep) -> Rounds:
     yield [0] * (problem.sums - len(weights)) + weights[::-1]
 
 
-def _filled(problem: Keep, bits: int) -> Iterator[tuple[int, Multiples]]:
+def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[int, Multiples]]:
     """For each face, the least sum so far, and from there up the rolls in which that face fills the last kept place.
 
     A state counts each open place as if it showed the face in hand. So dealing a face adds no points, and turning to
@@ -62,13 +66,13 @@ def _filled(problem: Keep, bits: int) -> Iterator[tuple[int, Multiples]]:
     counts, later = tuple(count for count, _ in groups), [sum(weights) for _, weights in groups]
     after = sum(counts) - skip - keep  # the dice that follow the kept ones
     states: States = {counts: fmpz(1)}
-    last, least, settled = points[0], points[0], list(range(len(groups)))
+    last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups, [0] * len(groups)), strict=True)):
         if homes != settled:
             states, counts, settled = _merged(states, homes), gone_home(counts, homes), homes
-        lowered = keep * max(least - point, 0)
+        lowered = most * max(least - point, 0)
         for left, sums in states.items():
-            if shift := bits * (lowered + (point - last) * min(sum(left) - after, keep)):
+            if shift := bits * (lowered + (point - last) * worth[min(sum(left) - after, keep)]):
                 states[left] = sums << shift if shift > 0 else sums >> -shift
         last, least = point, min(least, point)
         filled: Multiples = []
@@ -77,7 +81,7 @@ def _filled(problem: Keep, bits: int) -> Iterator[tuple[int, Multiples]]:
             if weights[face] and counts[group]:
                 states, more = _dealt(states, group, weights[face], later, after)
                 filled += more
-        yield keep * least, filled
+        yield most * least, filled
 
 
 def _merged(states: States, homes: list[int]) -> States:

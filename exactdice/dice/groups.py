@@ -106,6 +106,25 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     return from_integers(methods.kept_sum(weights, points, skip, kept), parts)
 
 
+def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Distribution | None:
+    """The sum of the totals of some windows on one roll, each times a factor. None if their joint odds must serve."""
+    dice = [(count, die.weight_of) for count, die in groups if isinstance(die, Distribution)]
+    if len(dice) < len(groups) or not all(type(face) is int for _, die in dice for face in die):
+        return None
+    factors = [0] * sum(count for count, _ in groups)
+    for factor, (skip, kept) in windows:
+        for place in range(skip, skip + kept):
+            factors[place] += factor
+    if not (counted := [place for place, factor in enumerate(factors) if factor]):
+        return None
+    run = factors[counted[0] : counted[-1] + 1]
+    if len(set(run)) == 1:  # as in `r - lowest(r)`
+        return finite(kept_total(groups, Window(counted[0], len(run))) * run[0])
+    faces, weights = by_face(dice)
+    found = methods.weighted_sum(weights, faces, factors)
+    return Distribution.in_order(found) if found else None
+
+
 def _kept_label(faces: list[Outcome], weights: list[Group], skip: int) -> Distribution:
     """Labels cannot be added, but one of them can be kept by its rank."""
     check_order(faces)

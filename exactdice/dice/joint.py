@@ -11,9 +11,22 @@ from typing import Any
 
 from exactdice.dice.conditions import Faces, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
-from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern
-from exactdice.dice.parts import Die, Either, Extras, Hand, Part, Together, either, hands, total, unpacked
-from exactdice.dice.queries import Asks, Query, Window, window
+from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern, weighted_total
+from exactdice.dice.parts import (
+    Die,
+    Either,
+    Extras,
+    Hand,
+    Part,
+    Together,
+    by_faces,
+    either,
+    fixed_dice,
+    hands,
+    total,
+    unpacked,
+)
+from exactdice.dice.queries import Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
 
 _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
@@ -37,6 +50,16 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fr
         rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
         for values, share in joint(finite, list(zip(queries, lower, strict=True))).probabilities().items():
             yield chance * share, tuple(x if more is None else more + x for x, more in zip(values, rest, strict=True))
+
+
+def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Distribution | None:
+    """The sum of the answers, each times a factor, if they are totals of kept dice and that needs no cases."""
+    if any(query.asks is not Asks.TOTAL or query.score or has_sifts(query.cuts) for _, query in totals):
+        return None
+    if not (dice := fixed_dice(part)):
+        return None
+    size = sum(count for count, _ in dice)
+    return weighted_total(by_faces(dice), [(factor, window(query.cuts, size)) for factor, query in totals])
 
 
 def finite_answer(part: Part, query: Query) -> Roll:

@@ -1,7 +1,7 @@
 """`let`: one roll, read more than once. The body is worked out for each case of just what it reads."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import prod
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from exactdice.dice.records import fields_of
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
-from exactdice.notation import costs
+from exactdice.notation import costs, one_sum
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, answers, looks_of, next_looks, outermost
@@ -125,7 +125,8 @@ class Binder:
         is_awaited = is_finite and any(let.key in read.free() for read in sight.waiting)
         if not others and not is_awaited and hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]
-            return self._unroll(step, let, lambda depth: self._sightings(let.key, pool, tuple(looks), depth))
+            factors = one_sum.factors_of(step, let, reads, looks)
+            return self._unroll(step, let, partial(self._sightings, let.key, pool, tuple(looks), factors))
         outside = others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):
             raise NeedsEveryDie
@@ -225,9 +226,10 @@ def _distinct(roll: Distribution, uses: Uses) -> list[Case]:
     return list(alike.values())
 
 
-def _sightings(key: str, pool: Pool, looks: tuple[Look, ...], depth: int) -> list[Case]:
+def _sightings(key: str, pool: Pool, looks: tuple[Look, ...], factors: tuple[int, ...], depth: int) -> list[Case]:
     cases = []
-    for chance, values in answers({key: pool}, looks, depth):
+    by_sum = one_sum.answers(pool, looks, factors) if factors else None
+    for chance, values in by_sum or answers({key: pool}, looks, depth):
         token = object()
         known = {look: _bound(value, token) for look, value in zip(looks, values, strict=True)}
         cases.append(Case(chance, Sighted(answering(known), View(key)), token, Open in map(type, known.values())))
