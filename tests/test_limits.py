@@ -124,8 +124,8 @@ def test_a_number_just_within_the_limit_is_exact():
 
 
 def test_a_mean_from_python_meets_the_same_limit_as_in_the_notation():
-    needed = least_factor(lambda: evaluate("mean({4d10!! + 2d8!!}kh3)"))
-    roll = evaluate("{4d10!! + 2d8!!}kh3")
+    needed = least_factor(lambda: evaluate("mean({2d4!!(>=3) + 2d6!!}kh3)"))
+    roll = evaluate("{2d4!!(>=3) + 2d6!!}kh3")
     assert not fits(needed / 10, roll.mean)
     assert fits(needed * 2, roll.mean)
 

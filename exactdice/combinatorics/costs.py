@@ -442,6 +442,28 @@ def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, 
     return Cost(ENDLESS, stride * steps + most * most / 1_000_000)
 
 
+def geometric_tails(rows: int, period: int, bits: int) -> Cost:
+    """A product for each level of each row."""
+    return Cost(ENDLESS, rows * (5 + period * (0.3 + _gcd_steps(bits) / 15)), table_bytes(rows * period, bits))
+
+
+def mean_of_geometric(dice: Sequence[tuple[int, float]], period: int, powers: range) -> Cost:
+    """At the least. Each kind of die has its count, and the bits under its fall p / q.
+
+    With one kind, the r-th sum is over q^r - p^r. Those share a factor for each divisor of r, which leaves their common
+    denominator with 6 / pi^2 of all their bits: the mean of Euler's phi(r) / r.
+    """
+    cost = geometric_tails(len(powers), period, int(sum(count * bits for count, bits in dice)))
+    if len(dice) == 1:
+        return cost._replace(bits=int(0.6 * dice[0][1] * sum(powers)))
+    return cost
+
+
+def adding_fraction(bits: int, short: int) -> Cost:
+    """To a sum that has come to so many bits: a few products and divisions by the `short` denominator, and its gcd."""
+    return Cost(ENDLESS, 3 + bits * sqrt(short) / 30_000 + _gcd_steps(short), bits=bits)
+
+
 def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost:
     """Roughly, since it is charged as it goes: a level for each product of up to `count` of a die's `order` rates."""
     levels = min(degree // order * comb(count + order, min(count, order, 100)), _VAST)

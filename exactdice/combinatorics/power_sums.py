@@ -44,12 +44,7 @@ class Tails:
         fall, growth = (log2(int(left.q)) - log2(int(left.p))) / levels, log2(int(left.p)) / levels
         stride = len(powers) // _SAMPLE + 1
         bits = {r: self._bits(r) for r in powers[::-stride]}
-        cost = costs.power_sums(bits, stride, len(self.factors), fall, growth)
-        if self.order == 1:
-            # With one rate p / q, the r-th sum is over q^r - p^r. Those share a factor for each divisor of r, which
-            # leaves their common denominator with 6 / pi^2 of all their bits: the mean of Euler's phi(r) / r.
-            return cost._replace(bits=int(0.6 * log2(self.lead) * sum(powers)))
-        return cost
+        return costs.power_sums(bits, stride, len(self.factors), fall, growth)
 
     def power_sum(self, r: int) -> Fraction:
         """The terms never rise, so those from one on add at most its (r - 1)-th power times their plain sum."""

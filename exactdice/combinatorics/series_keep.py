@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, partial
 from itertools import accumulate
-from math import comb, inf, log, prod, sqrt, tau
+from math import inf, log, prod, sqrt, tau
 
 from flint import fmpq, fmpz
 
@@ -13,9 +13,9 @@ from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.methods import kept_sum
-from exactdice.combinatorics.polynomials import ONE, Poly, times
-from exactdice.combinatorics.power_sums import Tails
+from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
+from exactdice.combinatorics.series_mean import kept_mean
 
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
 _RARE = 1e-12  # the least share that it is made for
@@ -46,15 +46,7 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         return poly.product(factors), keep * onset() + 1
 
     def moment() -> Fraction:
-        # A die is worth the number of levels 1, 2, ... that it reaches. So the mean is the sum, over the levels, of
-        # the kept dice expected to reach each: a polynomial in the dice's tails, with the same rates.
-        endless = [(count, die) for count, die in groups if not die.finite]
-        if len(endless) == 1 and (later := _reaching_later(*endless[0], skip, keep, onset())) is not None:
-            return poly.fraction(_reaching(groups, skip, keep, onset())(1)) + later
-        bottom = reduce(poly.lcm, rates()[skip + 1 :], ONE)
-        levels = Series.following(Fraction(), lambda n: _reaching(groups, skip, keep, n), lambda: (bottom, onset()))
-        top, bottom = levels.ratio()
-        return poly.fraction(top(1) / bottom(1))
+        return kept_mean(groups, skip, keep, onset(), rates)
 
     def terms(n: int) -> Poly:
         count, die = groups[0]
@@ -168,46 +160,3 @@ def _first_terms(groups: Sequence[tuple[int, Series]], skip: int, keep: int, top
     sums = kept_sum(dice, range(top, -1, -1), skip, keep, below=terms)
     rolls = prod(sum(weights) ** count for count, weights in dice)
     return Poly([sums.get(total, 0) for total in range(terms)], rolls)
-
-
-def _reaching(groups: Sequence[tuple[int, Series]], skip: int, keep: int, levels: int) -> Poly:
-    """Term i is the mean number of kept dice that show more than i."""
-    tails = [(count, poly.expand(1 - die.terms(levels), Poly([1, -1]), levels)) for count, die in groups]
-    means = []
-    for i in range(levels):
-        # The chance that j dice are over the level, for every j that leaves some kept place under it.
-        over = ONE
-        for count, tail in tails:
-            over = times(over, poly.power(Poly([1 - tail[i], tail[i]]), count, skip + keep), skip + keep)
-        means.append(keep - sum((over[j] * min(keep, skip + keep - j) for j in range(skip + keep)), poly.rational(0)))
-    return Poly(means)
-
-
-def _reaching_later(count: int, die: Series, skip: int, keep: int, start: int) -> Fraction | None:
-    """The same, added up over every level from `start`, which only these like dice pass.
-
-    Let each pass with chance T. By inclusion and exclusion, those that pass beyond the m highest number on average
-    the sum, over r > m, of (-1)^(r - m - 1) C(r - 2, m - 1) C(count, r) T^r; or count T if m is 0.
-    None if a generating function would do better: T falls slowly, or its rates have few different products.
-    """
-
-    def beyond(highest: int, r: int) -> int:
-        if not 0 < highest < r:
-            return 0
-        return comb(r - 2, highest - 1) * (1 if (r - highest) % 2 else -1)
-
-    later, powers = die.after(start), range((skip or keep) + 1, count + 1)
-    mean = Fraction() if skip else count * later.moment()
-    if not later.mass or not powers:
-        return mean
-    bottom = poly.reduced(*later.ratio())[1]
-    if not poly.are_unrelated(bottom, poly.multiplied_rates(bottom, bottom)):
-        return None
-    tails = Tails(later)
-    cost = tails.cost(powers)
-    if cost.steps > costs.mean_by_rates(count, len(tails.first), tails.order, tails.lead.bit_length()).steps:
-        return None
-    limits.charge(cost)
-    for r in powers:
-        mean += comb(count, r) * (beyond(skip, r) - beyond(skip + keep, r)) * tails.power_sum(r)
-    return mean

@@ -1,4 +1,4 @@
-"""Keeps of like exploding dice, against enumeration and against their definitions."""
+"""Keeps of exploding dice, against enumeration and against their definitions."""
 
 import random
 from collections import Counter
@@ -10,6 +10,7 @@ import pytest
 
 from exactdice import evaluate
 from exactdice.combinatorics.power_sums import Tails
+from exactdice.limits import Budget
 from tests.combinatorics.test_fast_paths import tallied
 
 
@@ -69,6 +70,34 @@ def test_means(seed):
 )
 def test_means_of_ordinary_keeps(text, sides, lowest, places):
     assert_mean_by_levels(text, exploding(sides, range(lowest, sides + 1)), *places, levels=400)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_means_of_mixed_dice_that_explode_on_one_face(seed):
+    """Each kept die adds one for every level that it is over. Some of the dice do not explode at all."""
+    rng, dice, groups = random.Random(seed), [], []
+    for _ in range(rng.randint(2, 3)):
+        count, sides = rng.randint(1, 2), rng.randint(2, 6)
+        triggers = rng.choice([[sides], [sides], [rng.randint(1, sides)], []])
+        dice += [exploding(sides, triggers)] * count
+        groups.append(f"{count}d{sides}" + "".join(f"!!{{{face}}}" for face in triggers))
+    kept = rng.randint(1, len(dice) - 1)
+    skip, levels, partial = rng.randint(0, len(dice) - kept), 120, F(0)
+    for level in range(levels):
+        by_number = [F(1)]
+        for chance in [over(level) for over in dice]:
+            by_number = [a * (1 - chance) + b * chance for a, b in zip([*by_number, 0], [0, *by_number], strict=True)]
+        partial += sum(chance * min(n, kept) for n, chance in enumerate(by_number[skip:]))
+    missing = evaluate(f"{{{' + '.join(groups)}}}dh{skip}kh{kept}").mean() - partial
+    assert 0 <= missing <= 100 * sum(over(levels) for over in dice) < F(1, 10**9)
+
+
+def test_the_mean_of_mixed_exploding_dice_is_little_work():
+    """The best three and the worst six are all nine."""
+    with Budget(100_000):
+        best = evaluate("{4d6!! + 3d8!! + 2d10!!}kh3").mean()
+        worst = evaluate("{4d6!! + 3d8!! + 2d10!!}kl6").mean()
+    assert best + worst == 4 * F(21, 5) + 3 * F(36, 7) + 2 * F(55, 9)
 
 
 @pytest.mark.parametrize("die", ["d4!(>=3)", "d5!{2, 4}", "d3!(>=2)", "2d3!", "d2! + d3!", "d3!p(>=2)", "d{d2!, d3!}"])
