@@ -16,7 +16,7 @@ CHAIN = "solving for the states of this rule"
 REACHING = "reaching this total"
 ENDLESS = "following these exploding dice"
 
-_VAST = 10**18  # past any limit, and small enough for arithmetic with floats
+VAST = 10**18  # past any limit, and small enough for arithmetic with floats
 
 
 def table_bytes(outcomes: int, bits: int = 0) -> int:
@@ -44,19 +44,19 @@ def pool_bits(groups: Sequence[Group]) -> int:
     return sum([weight_bits(sum(weights) or 1, count) for count, weights in groups])
 
 
-def _flint_steps(length: int, bits: int) -> float:
+def flint_steps(length: int, bits: int) -> float:
     """FLINT multiplies polynomials in time nearly linear in the size of the product, at about 150 bits a step."""
-    return min(length, _VAST) * (bits + 50) / 150
+    return min(length, VAST) * (bits + 50) / 150
 
 
-def _gcd_steps(bits: int) -> float:
+def gcd_steps(bits: int) -> float:
     """In FLINT."""
     return bits / 600 * sqrt(bits / 600)
 
 
 def polynomial(length: int, bits: int, what: str = ENDLESS, products: float = 1) -> Cost:
     """A polynomial of this size, made by that many products."""
-    return Cost(what, products * _flint_steps(length, bits), table_bytes(length, bits))
+    return Cost(what, products * flint_steps(length, bits), table_bytes(length, bits))
 
 
 def room(length: int, bits: int = 0, what: str = ENDLESS) -> Cost:
@@ -67,13 +67,13 @@ def room(length: int, bits: int = 0, what: str = ENDLESS) -> Cost:
 
 
 def sum_by_pairs(pairs: int, bits: int) -> Cost:
-    return Cost(SUM, min(pairs, _VAST) * product_steps(bits), bits=bits)
+    return Cost(SUM, min(pairs, VAST) * product_steps(bits), bits=bits)
 
 
 def sum_by_product(length: int, bits: int, both_long: bool) -> Cost:
     """Two long polynomials multiply by FFT, whose scratch space is several times the result."""
     size = 3 * bits if both_long else bits
-    return Cost(SUM, _flint_steps(length, size), table_bytes(length, size), bits)
+    return Cost(SUM, flint_steps(length, size), table_bytes(length, size), bits)
 
 
 def repeat_plain(length: int, bits: int) -> Cost:
@@ -87,13 +87,13 @@ def repeat_by_power(span: int, faces: int, count: int, bits: int) -> Cost:
     by_squaring = sum_by_product(length, bits, both_long=span > 2 * count > 2)
     if span * (bits // count // 64 + 1) > 1.5 * count + 150:
         return by_squaring
-    by_recurrence = min(length, _VAST) * (0.7 + span / 120 + (faces + 2) * bits / 9000)
+    by_recurrence = min(length, VAST) * (0.7 + span / 120 + (faces + 2) * bits / 9000)
     return by_squaring._replace(steps=min(by_squaring.steps, by_recurrence))
 
 
 def repeat_by_recurrence(faces: int, length: int, bits: int) -> Cost:
     """For each sum, possible or not, a small product for each face."""
-    return Cost(SUM, min(length, _VAST) * faces * (0.15 + bits / 6000), table_bytes(length, bits), bits)
+    return Cost(SUM, min(length, VAST) * faces * (0.15 + bits / 6000), table_bytes(length, bits), bits)
 
 
 def repeat_by_pairs(faces: int, count: int, bits: int) -> Cost:
@@ -186,7 +186,7 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
     """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
-    sums = min(sparse.sharings(problem.keep, faces), _VAST)
+    sums = min(sparse.sharings(problem.keep, faces), VAST)
     size = bits + max(map(abs, problem.points)).bit_length()
     steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
     each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
@@ -199,13 +199,13 @@ def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
     longest = problem.keep * problem.points[0] + 1
     products = len(mixed.last_faces(problem)) * len(problem.groups) * problem.keep
-    return _keeping(problem, bits, products * (_flint_steps(longest, bits) / 20 + 10), longest)
+    return _keeping(problem, bits, products * (flint_steps(longest, bits) / 20 + 10), longest)
 
 
 def best_of_gapped(problem: Keep, bits: int) -> Cost:
     """As best_of_mixed, but a product takes each sum so far with each way for one die from each of some groups."""
     groups, points, keep = problem.groups, problem.points[: mixed.last_faces(problem).stop], problem.keep
-    sums, size = min(sparse.most_sums(points, keep), _VAST), bits + (max(points) - min(points)).bit_length()
+    sums, size = min(sparse.most_sums(points, keep), VAST), bits + (max(points) - min(points)).bit_length()
     ways = min(prod(1 + sum(map(bool, weights)) for _, weights in groups), sparse.most_sums(points, len(groups)), sums)
     pairs = len(points) * sums * ways * keep / (keep + 3 * len(points)) / 4
     steps = len(points) * (len(groups) + 1) * (keep + len(groups)) * 3 + sums + pairs * (size + 300) / 20_000
@@ -235,7 +235,7 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
                     dealt.append(rows[-1])
         before, start = longest, stop
         longest = spread * (max(points[:stop]) - min(points[:stop])) + 1
-        states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), _VAST), (before + longest) / 2
+        states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), (before + longest) / 2
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
         steps += faces * (len(groups) + adding)
         memory = max(memory, table_bytes(states, short) + long * longest / 16)
@@ -255,7 +255,7 @@ def weighted_places(problem: Keep, bits: int, spread: int) -> Cost:
 
 def rolls_needed(most: int, one_in: int) -> Cost:
     """A fraction for each number of rolls up to the `most`, at which nearly every roll has shown the lowest face."""
-    most = min(most, _VAST)
+    most = min(most, VAST)
     bits = weight_bits(one_in, most)
     return Cost(REACHING, most * product_steps(bits // 2), table_bytes(most, 2 * bits), bits)
 
@@ -280,7 +280,7 @@ def falling_short(die: Mapping[int, int], whole: int, step: int, total: int) -> 
     for stride, rolls, room_left in _shortfalls(die, total):
         length = min(rolls * span, room_left) // step + 1
         bits = int(min(rolls * log2(whole), rolls * sizes[0] + length * growth))
-        steps += stride * (3 + _flint_steps(length, bits) / 5)
+        steps += stride * (3 + flint_steps(length, bits) / 5)
         memory = max(memory, table_bytes(length, bits))
     return Cost(REACHING, steps, memory)
 
@@ -310,7 +310,7 @@ def longest_run(count: int, weights: Sequence[int]) -> Cost:
     """For each length of run: a short product for each face, and a sum over the powers of every total weight."""
     total, faces = sum(weights), len(weights)
     lengths, bits = min(count, faces), weight_bits(total, count)
-    products = faces * lengths / 6 * _flint_steps(total + 1, faces)
+    products = faces * lengths / 6 * flint_steps(total + 1, faces)
     return Cost(READ, products + (lengths + 10) * total * product_steps(bits), table_bytes(total + 1, faces), bits)
 
 
@@ -323,7 +323,7 @@ def capped_counts(count: int, sides: int, cap: int) -> Cost:
 def sorted_rolls(count: int, weights: Sequence[int]) -> Cost:
     """A tuple and a weight for each. On the way come the rolls of fewer dice on one face fewer, which are as many."""
     faces, bits = len(weights), weight_bits(sum(weights), count)
-    rolls = min(comb(count + faces - 1, min(count, faces - 1, 100)), _VAST)
+    rolls = min(comb(count + faces - 1, min(count, faces - 1, 100)), VAST)
     each = (product_steps(bits) / 5 + count / 200) * (1 + count / faces)
     return Cost(LISTING, rolls * each + faces * count**2 / 10, table_bytes(rolls, bits + 64 * count), bits)
 
@@ -355,7 +355,7 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     """
     (_, weights), *others = folding.groups
     shares = folding.moves(face)
-    moves = min(sum(rolls * deals for rolls, deals in shares), _VAST)
+    moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
     each = product_steps(bits) / 2 + (digits - 1) * bits / 5000
     upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
     if folding.owners:
@@ -369,114 +369,12 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     return Cost(READ, moves * each + upkeep, memory, bits, ahead=moves * each * faces_left)
 
 
-# Endless series, whose work shows only as it goes on. `polynomials` charges each operation as it is asked for.
-
-
-def series_product(length: int, bits: int) -> Cost:
-    """With rational coefficients a product is followed by reducing it, for three times the work."""
-    return polynomial(length, 3 * bits)
-
-
-def short_product_steps(length: int, terms: int, fewer_bits: int, more_bits: int) -> float:
-    """A pass over the longer factor for each of the other's few terms, and some more to reduce the product."""
-    return 20 + length * (terms + 3) * (more_bits + 1000) * (1 + fewer_bits / 100) / 20_000 + _gcd_steps(more_bits)
-
-
-def series_power_by_recurrence(factors: int, length: int, bits: int) -> Cost:
-    """For each term, a small product for each factor."""
-    return Cost(ENDLESS, min(length, _VAST) * (factors + 2) * (0.15 + bits / 6000), table_bytes(length, bits), bits)
-
-
-def series_power_by_squaring(exponent: int, length: int, bits: int) -> Cost:
-    """Roughly, since it is charged as it goes. The series itself is expanded first."""
-    return polynomial(length, bits, products=2 + log2(exponent))
-
-
-def reducing(terms: int, bits: int) -> Cost:
-    """To put each term of a series in its lowest terms."""
-    return Cost(ENDLESS, terms * (2 + _gcd_steps(bits)))
-
-
-def series_gcd(length: int, bits: int) -> Cost:
-    return polynomial(length, bits, products=20)
-
-
-def series_rates(dice: int, known: int) -> Cost:
-    """Each further die multiplies every denominator known so far by its own rates."""
-    return Cost(ENDLESS, ahead=100 * dice * known)
-
-
-def unrelated_rates(dice: int, order: int, lead_bits: float) -> Cost:
-    """If no two products of a die's `order` rates are equal, the last die pairs each with every product before it."""
-    pairs = min(order * comb(order + dice - 2, min(dice - 1, order - 1, 100)), _VAST)
-    return Cost(ENDLESS, ahead=100 * _flint_steps(pairs, int(pairs * dice * lead_bits / order)))
-
-
-def highest_of_endless(faces: int, keep: int, terms: int, short: int, bits: int) -> Cost:
-    """For each face and kept place, a product with a `short` polynomial. For each face, a sum with the total."""
-    length = min(terms // 2, keep * short // 2) + 1
-    each = 3 + _flint_steps(length, bits) * min(short + 30, 90) / 900
-    return Cost(ENDLESS, faces * (20 + keep * each + terms * (bits + 500) / 60_000), table_bytes(terms, bits), bits)
-
-
-def lowest_of_endless(keep: int, terms: int, die_bits: int, count: int) -> Cost:
-    """For each face, `keep` counts of ways, a power, and a product for each time that the face fits in a sum."""
-    bits, products = count * die_bits, terms * (1 + log2(keep) / 2)
-    ways = terms * (20 + keep * product_steps(bits // 2) / 2)
-    each = 3 + _flint_steps(terms, keep * die_bits) / 18 + terms * product_steps(bits) / 35
-    return Cost(ENDLESS, ways + products * each, table_bytes(terms, bits), bits)
-
-
-def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:
-    """For each power, with the `bits` of its denominator: terms until twice as many are known, and Euclid's algorithm.
-
-    Each power stands for `stride` of them. From one term to the next, the value loses `fall` bits and the numerator
-    gains `growth`.
-    """
-    steps, most = 0.0, min(stride * sum(bits.values()), _VAST)
-    for power, size in bits.items():
-        size = min(size, _VAST)
-        terms = (2 * size + 64) / (power * max(fall, 1e-9))
-        longest = power * terms * growth
-        steps += 50 + terms * (2 + factors / 3 + (longest / 6000) ** 1.5) + 40 * (size / 1000) ** 2
-    return Cost(ENDLESS, stride * steps + most * most / 1_000_000)
-
-
-def geometric_tails(rows: int, period: int, bits: int) -> Cost:
-    """A product for each level of each row."""
-    return Cost(ENDLESS, rows * (5 + period * (0.3 + _gcd_steps(bits) / 15)), table_bytes(rows * period, bits))
-
-
-def mean_of_geometric(dice: Sequence[tuple[int, float]], period: int, powers: range) -> Cost:
-    """At the least. Each kind of die has its count, and the bits under its fall p / q.
-
-    With one kind, the r-th sum is over q^r - p^r. Those share a factor for each divisor of r, which leaves their common
-    denominator with 6 / pi^2 of all their bits: the mean of Euler's phi(r) / r.
-    """
-    cost = geometric_tails(len(powers), period, int(sum(count * bits for count, bits in dice)))
-    if len(dice) == 1:
-        return cost._replace(bits=int(0.6 * dice[0][1] * sum(powers)))
-    return cost
-
-
-def adding_fraction(bits: int, short: int) -> Cost:
-    """To a sum that has come to so many bits: a few products and divisions by the `short` denominator, and its gcd."""
-    return Cost(ENDLESS, 3 + bits * sqrt(short) / 30_000 + _gcd_steps(short), bits=bits)
-
-
-def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost:
-    """Roughly, since it is charged as it goes: a level for each product of up to `count` of a die's `order` rates."""
-    levels = min(degree // order * comb(count + order, min(count, order, 100)), _VAST)
-    steps = 100 * levels + 30 * _flint_steps(levels, int(levels * count * lead_bits / degree))
-    return Cost(ENDLESS, steps + unrelated_rates(count, order, lead_bits).ahead)
-
-
 # Chains of states.
 
 
 def chain_moves(moves: int, length: int, bits: int, held: int) -> Cost:
     """For each move a product with a short polynomial, and a sum that is reduced by a gcd. So many sums are `held`."""
-    each = 3 + length * (bits + 50) / 2000 + min(length, 2) * _gcd_steps(bits)
+    each = 3 + length * (bits + 50) / 2000 + min(length, 2) * gcd_steps(bits)
     return Cost(CHAIN, moves * each, table_bytes(held * length, bits), bits)
 
 
@@ -504,4 +402,4 @@ def chain_term(size: int, products: int, bits: int, earlier: int) -> Cost:
 def determinants(size: int, bits: int, points: int) -> Cost:
     """An elimination for every 60 bits of each, and a sum of polynomials to fit it in."""
     answer = size * bits + points * log2(points + 1)
-    return Cost(CHAIN, points * (answer / 60 * (size**3 / 2000 + size * size / 10) + _flint_steps(points, int(answer))))
+    return Cost(CHAIN, points * (answer / 60 * (size**3 / 2000 + size * size / 10) + flint_steps(points, int(answer))))

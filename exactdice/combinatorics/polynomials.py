@@ -15,7 +15,7 @@ from typing import NamedTuple, cast
 from flint import fmpq, fmpq_poly, fmpz, nmod_poly
 
 from exactdice import limits
-from exactdice.combinatorics import costs, sums
+from exactdice.combinatorics import costs, series_costs, sums
 
 Poly = fmpq_poly
 Ratio = tuple[Poly, Poly]
@@ -66,9 +66,9 @@ def times(a: Poly, b: Poly, terms: int | None = None) -> Poly:
     """The product, or its first `terms` terms."""
     length, sizes = a.length() + b.length(), (bits(a), bits(b))
     length, shorter = min(length, terms or length), min(a.length(), b.length())
-    cost = costs.series_product(length, sum(sizes))
+    cost = series_costs.series_product(length, sum(sizes))
     if cost.steps > _LITTLE and shorter <= _TERM_BY_TERM:
-        cost = cost._replace(steps=min(cost.steps, costs.short_product_steps(length, shorter, *sorted(sizes))))
+        cost = cost._replace(steps=min(cost.steps, series_costs.short_product_steps(length, shorter, *sorted(sizes))))
     limits.charge(cost)
     return a * b if terms is None else a.mul_low(b, terms)
 
@@ -77,7 +77,7 @@ def product(factors: Sequence[Poly]) -> Poly:
     """By Gauss's lemma nothing cancels, so the size of each product on the way is known."""
     lengths = accumulate(factor.degree() for factor in factors)
     sizes = accumulate(factor.denom().bit_length() - 1 for factor in factors)
-    steps = sum(cost.steps for cost in map(costs.series_product, lengths, sizes))
+    steps = sum(cost.steps for cost in map(series_costs.series_product, lengths, sizes))
     limits.foresee(limits.Cost(costs.ENDLESS, steps))
     return reduce(times, factors, ONE)
 
@@ -87,7 +87,7 @@ def power(a: Poly, exponent: int, terms: int | None = None) -> Poly:
     if exponent < 2:
         return a**exponent
     if terms is None:  # by Gauss's lemma nothing cancels, so the size of the last product is known
-        limits.foresee(costs.series_product(exponent * a.degree(), exponent * (bits(a) - 1)))
+        limits.foresee(series_costs.series_product(exponent * a.degree(), exponent * (bits(a) - 1)))
     half = power(a, exponent // 2, terms)
     square = times(half, half, terms)
     return times(square, a, terms) if exponent % 2 else square
@@ -108,8 +108,8 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     a, b = times(top, bottom), (top.derivative() * bottom - top * bottom.derivative()) * exponent
     scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
     size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
-    cost = costs.series_power_by_recurrence(len(left := _whole_terms(a * scale)), terms, size)
-    if cost.steps > costs.series_power_by_squaring(exponent, terms, size).steps:
+    cost = series_costs.series_power_by_recurrence(len(left := _whole_terms(a * scale)), terms, size)
+    if cost.steps > series_costs.series_power_by_squaring(exponent, terms, size).steps:
         return power(expand(top, bottom, terms), exponent, terms).left_shift(exponent * lowest)
     limits.charge(cost)
     below = top.denom() ** exponent * bottom.denom() ** factors
@@ -204,7 +204,7 @@ def far_term(top: Poly, bottom: Poly, index: int) -> fmpq:
 def reduced(top: Poly, bottom: Poly) -> Ratio:
     """In lowest terms, with 1 as the constant term below."""
     length, size = top.length() + bottom.length(), bits(top) + bits(bottom)
-    cost = costs.series_gcd(length, size)
+    cost = series_costs.series_gcd(length, size)
     if cost.steps > _DEAR and _are_coprime(top, bottom):
         cost = costs.polynomial(length, size)  # FLINT sees the same at its first prime
     limits.charge(cost)
@@ -215,7 +215,7 @@ def reduced(top: Poly, bottom: Poly) -> Ratio:
 
 def _are_coprime(a: Poly, b: Poly) -> bool:
     """A common factor shows modulo any prime that leaves `b` its degree. So a yes is sure."""
-    limits.charge(costs.series_gcd(a.length() + b.length(), _PRIME.bit_length()))
+    limits.charge(series_costs.series_gcd(a.length() + b.length(), _PRIME.bit_length()))
     left, right = (nmod_poly(part.numer(), _PRIME) for part in (a, b))
     return right.degree() == b.degree() and left.gcd(right).degree() == 0
 
@@ -293,12 +293,12 @@ def rates_by_count(groups: Iterable[tuple[int, Ratio]]) -> list[Poly]:
     """For each r, a denominator with every product of the rates of r different dice."""
     found = [Poly([1, -1])]
     for count, ratio in groups:
-        limits.charge(costs.series_rates(count, len(found)))
+        limits.charge(series_costs.series_rates(count, len(found)))
         bottom, own = reduced(*ratio)[1], found
         order = bottom.degree() // period_of(bottom)
         for taken in range(1, count + 1):
             if taken == 3 and are_unrelated(bottom, own[0]):
-                limits.charge(costs.unrelated_rates(count, order, math.log2(int(bottom.denom()))))
+                limits.charge(series_costs.unrelated_rates(count, order, math.log2(int(bottom.denom()))))
             own = [multiplied_rates(rates, bottom) for rates in own]
             found = [*found, ONE]
             found[taken : taken + len(own)] = map(lcm, found[taken:], own)

@@ -11,8 +11,8 @@ from math import comb, log2
 
 from flint import fmpz
 
-from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics import series_costs
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.series import Series
 from exactdice.limits import Cost
@@ -44,7 +44,7 @@ class Tails:
         fall, growth = (log2(int(left.q)) - log2(int(left.p))) / levels, log2(int(left.p)) / levels
         stride = len(powers) // _SAMPLE + 1
         bits = {r: self._bits(r) for r in powers[::-stride]}
-        return costs.power_sums(bits, stride, len(self.factors), fall, growth)
+        return series_costs.power_sums(bits, stride, len(self.factors), fall, growth)
 
     def power_sum(self, r: int) -> Fraction:
         """The terms never rise, so those from one on add at most its (r - 1)-th power times their plain sum."""

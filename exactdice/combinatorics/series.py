@@ -7,7 +7,7 @@ from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import costs
+from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rational, times
 
@@ -261,7 +261,7 @@ class Series:
 
 
 def _to_reduce(terms: Poly) -> Poly:
-    limits.charge(costs.reducing(terms.length(), terms.denom().bit_length()))
+    limits.charge(series_costs.reducing(terms.length(), terms.denom().bit_length()))
     return terms
 
 

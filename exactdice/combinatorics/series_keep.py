@@ -9,8 +9,8 @@ from math import inf, log, prod, sqrt, tau
 from flint import fmpq, fmpz
 
 from exactdice import limits
-from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics import series_costs
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.methods import kept_sum
 from exactdice.combinatorics.polynomials import ONE, Poly
@@ -105,8 +105,8 @@ def _highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     top, bottom = top * bottom.denom(), bottom * bottom.denom()
     short = max(top.length(), bottom.length())
     bits = count * poly.bits(head) + poly.bits(top) * min(keep, 1 + terms // short)
-    cost = costs.highest_of_endless(faces, keep, terms, short, bits)
-    limits.charge(cost._replace(ahead=cost.steps + costs.series_product(terms, count * poly.bits(head)).steps))
+    cost = series_costs.highest_of_endless(faces, keep, terms, short, bits)
+    limits.charge(cost._replace(ahead=cost.steps + series_costs.series_product(terms, count * poly.bits(head)).steps))
     powers = list(accumulate([bottom] * (keep - 1), lambda a, b: a.mul_low(b, terms), initial=ONE))
     rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
     for face in reversed(range(faces)):
@@ -124,7 +124,7 @@ def _highest(count: int, die: Series, keep: int, terms: int) -> Poly:
 def _lowest(count: int, die: Series, keep: int, terms: int) -> Poly:
     """The last die kept shows a face, as do all those kept but the j under it. Only so many fit in a wanted sum."""
     head = die.terms(terms)
-    limits.charge(costs.lowest_of_endless(keep, terms, poly.bits(head), count))
+    limits.charge(series_costs.lowest_of_endless(keep, terms, poly.bits(head), count))
     over, total = poly.rational(1), Poly()
     for face in range(terms):
         on = head[face]

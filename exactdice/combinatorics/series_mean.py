@@ -14,7 +14,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpz
 
 from exactdice import limits
-from exactdice.combinatorics import costs
+from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.polynomials import ONE, Poly, times
 from exactdice.combinatorics.power_sums import Tails
@@ -87,7 +87,7 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
         return None
     tails = Tails(die)
     cost = tails.cost(powers)
-    if cost.steps > costs.mean_by_rates(count, len(tails.first), tails.order, tails.lead.bit_length()).steps:
+    if cost.steps > series_costs.mean_by_rates(count, len(tails.first), tails.order, tails.lead.bit_length()).steps:
         return None
     limits.charge(cost)
     return sum((share(r) * comb(count, r) * tails.power_sum(r) for r in powers), mean)
@@ -103,14 +103,14 @@ def _geometric(groups: Groups, bottoms: Sequence[Poly], powers: range, share: Ca
     limits.charge(costs.room(period))
     falls = [(-bottom.leading_coefficient()) ** (period // bottom.degree()) for bottom in bottoms]
     sizes = [(count, log2(int(fall.q))) for (count, _), fall in zip(groups, falls, strict=True)]
-    limits.foresee(costs.mean_of_geometric(sizes, period, powers))
+    limits.foresee(series_costs.mean_of_geometric(sizes, period, powers))
     rows = {(0, fmpq(1)): [fmpz(1)] * period}  # by number of dice and fall: for each level, their part of S
     scale, left = fmpz(1), powers[-1]
     for (count, die), fall in zip(groups, falls, strict=True):
         taken = range(max(count + 1 - len(powers), 0), count + 1)
         tail, left = _tail(die, period), left - count
         scale, over = scale * tail.denom() ** count, tail.numer().coeffs()
-        limits.charge(costs.geometric_tails(len(rows) * len(taken), period, scale.bit_length()))
+        limits.charge(series_costs.geometric_tails(len(rows) * len(taken), period, scale.bit_length()))
         before, rows = rows, {}
         for more in taken:
             ways, more_fall = comb(count, more) * tail.denom() ** (count - more), fall**more
@@ -122,5 +122,5 @@ def _geometric(groups: Groups, bottoms: Sequence[Poly], powers: range, share: Ca
     total = fmpq()
     for (r, fall), row in rows.items():
         total += share(r) * sum(row) / (1 - fall)
-        limits.charge(costs.adding_fraction(total.q.bit_length(), fall.q.bit_length()))
+        limits.charge(series_costs.adding_fraction(total.q.bit_length(), fall.q.bit_length()))
     return poly.fraction(total / scale)

@@ -9,7 +9,7 @@ from math import inf
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import costs, polynomials
+from exactdice.combinatorics import polynomials, series_costs
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.limits import Cost
 from exactdice.reports.listing import spans
@@ -30,7 +30,7 @@ def added(chances, count, most):
 @pytest.mark.parametrize("squaring", [0, inf])
 @pytest.mark.parametrize("seed", range(40))
 def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
-    monkeypatch.setattr(costs, "series_power_by_squaring", lambda *_: Cost("squaring", squaring))
+    monkeypatch.setattr(series_costs, "series_power_by_squaring", lambda *_: Cost("squaring", squaring))
     monkeypatch.setattr(polynomials, "_FEW", 0)
     rng = random.Random(seed)
     top = [0] * rng.randint(0, 2) + [F(rng.randint(1, 9), rng.randint(1, 9)) for _ in range(rng.randint(1, 3))]
