@@ -9,9 +9,10 @@ from fractions import Fraction
 from math import comb
 from typing import Any
 
-from exactdice.dice.conditions import Faces, bounds, parted
-from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
+from exactdice.dice.conditions import Faces, Score, bounds, finite_for, parted
+from exactdice.dice.distribution import Distribution, certain, mapped, mixture, needs_cap
 from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern, weighted_total
+from exactdice.dice.outcomes import Number, Outcome
 from exactdice.dice.parts import (
     Die,
     Either,
@@ -20,6 +21,7 @@ from exactdice.dice.parts import (
     Part,
     Together,
     by_faces,
+    each_die,
     either,
     fixed_dice,
     hands,
@@ -28,6 +30,7 @@ from exactdice.dice.parts import (
 )
 from exactdice.dice.queries import Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
+from exactdice.errors import UnboundedError
 
 _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
 
@@ -52,14 +55,30 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fr
             yield chance * share, tuple(x if more is None else more + x for x, more in zip(values, rest, strict=True))
 
 
-def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Distribution | None:
-    """The sum of the answers, each times a factor, if they are totals of kept dice and that needs no cases."""
-    if any(query.asks is not Asks.TOTAL or query.score or has_sifts(query.cuts) for _, query in totals):
-        return None
-    if not (dice := fixed_dice(part)):
+def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:
+    """The sum of some totals or counts, each times a factor, where that needs no cases."""
+    if not any(query.cuts for _, query in totals):
+        return _die_by_die(part, [(factor, query.score) for factor, query in totals])
+    if any(query.score or has_sifts(query.cuts) for _, query in totals) or not (dice := fixed_dice(part)):
         return None
     size = sum(count for count, _ in dice)
     return weighted_total(by_faces(dice), [(factor, window(query.cuts, size)) for factor, query in totals])
+
+
+def _die_by_die(part: Part, scores: Sequence[tuple[int, Score | None]]) -> Roll | None:
+    """With nothing cut, each die adds its own share of every term. A term with no score takes the face itself."""
+    is_added = any(score is None for _, score in scores)
+    if is_added and not all(die.faces.numeric and not die.faces.open_ends for die in dice_of(part)):
+        return None
+    conditions = [test for _, score in scores for test in score or ()]
+
+    def points(face: Outcome) -> Number:
+        return sum(factor * (score(face) if score else face) for factor, score in scores)
+
+    try:
+        return total(each_die(part, lambda die: Die(mapped(finite_for(die.faces, *conditions), points), None)))
+    except UnboundedError:  # extra dice can both add and subtract, but the cases may yet decide all that is asked
+        return None
 
 
 def finite_answer(part: Part, query: Query) -> Roll:

@@ -228,7 +228,7 @@ def _distinct(roll: Distribution, uses: Uses) -> list[Case]:
 
 def _sightings(key: str, pool: Pool, looks: tuple[Look, ...], factors: tuple[int, ...], depth: int) -> list[Case]:
     cases = []
-    by_sum = one_sum.answers(pool, looks, factors) if factors else None
+    by_sum = factors and one_sum.answers(pool, looks, factors, depth)
     for chance, values in by_sum or answers({key: pool}, looks, depth):
         token = object()
         known = {look: _bound(value, token) for look, value in zip(looks, values, strict=True)}

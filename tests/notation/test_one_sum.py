@@ -1,7 +1,10 @@
 """Several totals of one pool, added up, against playing every die."""
 
 import random
+from collections import Counter
 from fractions import Fraction
+from itertools import product
+from math import prod
 
 import pytest
 
@@ -52,6 +55,46 @@ def test_it_matches_exactly(seed):
     total = " ".join(["1", *[term.format(f"({read})") for term, read in terms]])
     text = f"let r = {{{pool}}}{cut} in {around.format(total)}"
     assert evaluate(text).probabilities() == every_path(play)[0], text
+
+
+COUNTS = {
+    "r": lambda face: face,
+    "count(r, >= 2)": lambda face: face >= 2,
+    "count(r, == 1)": lambda face: face == 1,
+    "count(r, >= 3, == 2)": lambda face: (face >= 3) - (face == 2),
+    "r cs{1, 4}": lambda face: face in (1, 4),
+}
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_counts_of_dice_that_may_explode(seed):
+    """A die that explodes over 12 times is left out, which is so rare that it bounds the error."""
+    rng = random.Random(seed)
+    explosion, count = rng.choice(["", "!", "!", "!!"]), rng.randint(1, 2)
+    reads = rng.sample([*COUNTS][explosion == "!!" :], rng.randint(2, 3))
+    terms = [(rng.choice([*TERMS]), read) for read in reads]
+    rolls = [([face], Fraction(1, 4)) for face in (1, 2, 3, 4)]
+    if explosion:
+        rolls = [([4] * more + [face], Fraction(1, 4) ** (more + 1)) for more in range(13) for face in (1, 2, 3)]
+    if explosion == "!!":
+        rolls = [([sum(faces)], chance) for faces, chance in rolls]
+    wanted = Counter()
+    for dice in product(rolls, repeat=count):
+        total = sum(TERMS[term] * COUNTS[read](face) for faces, _ in dice for face in faces for term, read in terms)
+        wanted[total] += prod(chance for _, chance in dice)
+    total = " ".join(["0", *[term.format(f"({read})") for term, read in terms]])
+    found, left_out = evaluate(f"let r = {count}d4{explosion} in {total}"), 1 - wanted.total()
+    for outcome in range(-30, 30):
+        assert 0 <= found.probability(outcome) - wanted[outcome] <= left_out
+    reached = evaluate(f"let r = {count}d4{explosion} in let s = {total} in s >= 2 and s < 5").chance()
+    assert 0 <= reached - wanted[2] - wanted[3] - wanted[4] <= left_out
+
+
+def test_double_tens_and_botches_in_a_large_exploding_pool():
+    """A die adds 4/10 + 1/10 - 1/10 on average, and leads to 10/9 dice."""
+    with Budget(200_000):
+        successes = evaluate("let r = 100d10! in count(r, >=7) + count(r, ==10) - count(r, ==1)")
+    assert successes.mean() == 100 * Fraction(10, 9) * Fraction(4, 10)
 
 
 def test_a_plus_sign_in_braces_joins_dice():

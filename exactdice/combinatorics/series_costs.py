@@ -1,0 +1,109 @@
+"""What the work on endless series takes, in the units of `costs`. It shows only as it goes on.
+
+So `polynomials` charges each operation as it is asked for.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import comb, log2, sqrt
+
+from exactdice.combinatorics.costs import ENDLESS, VAST, flint_steps, gcd_steps, polynomial, product_steps, table_bytes
+from exactdice.limits import Cost
+
+
+def series_product(length: int, bits: int) -> Cost:
+    """With rational coefficients a product is followed by reducing it, for three times the work."""
+    return polynomial(length, 3 * bits)
+
+
+def short_product_steps(length: int, terms: int, fewer_bits: int, more_bits: int) -> float:
+    """A pass over the longer factor for each of the other's few terms, and some more to reduce the product."""
+    return 20 + length * (terms + 3) * (more_bits + 1000) * (1 + fewer_bits / 100) / 20_000 + gcd_steps(more_bits)
+
+
+def series_power_by_recurrence(factors: int, length: int, bits: int) -> Cost:
+    """For each term, a small product for each factor."""
+    return Cost(ENDLESS, min(length, VAST) * (factors + 2) * (0.15 + bits / 6000), table_bytes(length, bits), bits)
+
+
+def series_power_by_squaring(exponent: int, length: int, bits: int) -> Cost:
+    """Roughly, since it is charged as it goes. The series itself is expanded first."""
+    return polynomial(length, bits, products=2 + log2(exponent))
+
+
+def reducing(terms: int, bits: int) -> Cost:
+    """To put each term of a series in its lowest terms."""
+    return Cost(ENDLESS, terms * (2 + gcd_steps(bits)))
+
+
+def series_gcd(length: int, bits: int) -> Cost:
+    return polynomial(length, bits, products=20)
+
+
+def series_rates(dice: int, known: int) -> Cost:
+    """Each further die multiplies every denominator known so far by its own rates."""
+    return Cost(ENDLESS, ahead=100 * dice * known)
+
+
+def unrelated_rates(dice: int, order: int, lead_bits: float) -> Cost:
+    """If no two products of a die's `order` rates are equal, the last die pairs each with every product before it."""
+    pairs = min(order * comb(order + dice - 2, min(dice - 1, order - 1, 100)), VAST)
+    return Cost(ENDLESS, ahead=100 * flint_steps(pairs, int(pairs * dice * lead_bits / order)))
+
+
+def highest_of_endless(faces: int, keep: int, terms: int, short: int, bits: int) -> Cost:
+    """For each face and kept place, a product with a `short` polynomial. For each face, a sum with the total."""
+    length = min(terms // 2, keep * short // 2) + 1
+    each = 3 + flint_steps(length, bits) * min(short + 30, 90) / 900
+    return Cost(ENDLESS, faces * (20 + keep * each + terms * (bits + 500) / 60_000), table_bytes(terms, bits), bits)
+
+
+def lowest_of_endless(keep: int, terms: int, die_bits: int, count: int) -> Cost:
+    """For each face, `keep` counts of ways, a power, and a product for each time that the face fits in a sum."""
+    bits, products = count * die_bits, terms * (1 + log2(keep) / 2)
+    ways = terms * (20 + keep * product_steps(bits // 2) / 2)
+    each = 3 + flint_steps(terms, keep * die_bits) / 18 + terms * product_steps(bits) / 35
+    return Cost(ENDLESS, ways + products * each, table_bytes(terms, bits), bits)
+
+
+def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:
+    """For each power, with the `bits` of its denominator: terms until twice as many are known, and Euclid's algorithm.
+
+    Each power stands for `stride` of them. From one term to the next, the value loses `fall` bits and the numerator
+    gains `growth`.
+    """
+    steps, most = 0.0, min(stride * sum(bits.values()), VAST)
+    for power, size in bits.items():
+        size = min(size, VAST)
+        terms = (2 * size + 64) / (power * max(fall, 1e-9))
+        longest = power * terms * growth
+        steps += 50 + terms * (2 + factors / 3 + (longest / 6000) ** 1.5) + 40 * (size / 1000) ** 2
+    return Cost(ENDLESS, stride * steps + most * most / 1_000_000)
+
+
+def geometric_tails(rows: int, period: int, bits: int) -> Cost:
+    """A product for each level of each row."""
+    return Cost(ENDLESS, rows * (5 + period * (0.3 + gcd_steps(bits) / 15)), table_bytes(rows * period, bits))
+
+
+def mean_of_geometric(dice: Sequence[tuple[int, float]], period: int, powers: range) -> Cost:
+    """At the least. Each kind of die has its count, and the bits under its fall p / q.
+
+    With one kind, the r-th sum is over q^r - p^r. Those share a factor for each divisor of r, which leaves their common
+    denominator with 6 / pi^2 of all their bits: the mean of Euler's phi(r) / r.
+    """
+    cost = geometric_tails(len(powers), period, int(sum(count * bits for count, bits in dice)))
+    if len(dice) == 1:
+        return cost._replace(bits=int(0.6 * dice[0][1] * sum(powers)))
+    return cost
+
+
+def adding_fraction(bits: int, short: int) -> Cost:
+    """To a sum that has come to so many bits: a few products and divisions by the `short` denominator, and its gcd."""
+    return Cost(ENDLESS, 3 + bits * sqrt(short) / 30_000 + gcd_steps(short), bits=bits)
+
+
+def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost:
+    """Roughly, since it is charged as it goes: a level for each product of up to `count` of a die's `order` rates."""
+    levels = min(degree // order * comb(count + order, min(count, order, 100)), VAST)
+    steps = 100 * levels + 30 * flint_steps(levels, int(levels * count * lead_bits / degree))
+    return Cost(ENDLESS, steps + unrelated_rates(count, order, lead_bits).ahead)
