@@ -125,7 +125,7 @@ class Binder:
         is_awaited = is_finite and any(let.key in read.free() for read in sight.waiting)
         if not others and not is_awaited and hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]
-            factors = one_sum.factors_of(step, let, reads, looks)
+            factors = one_sum.factors_of(step, let, looks)
             return self._unroll(step, let, partial(self._sightings, let.key, pool, tuple(looks), factors))
         outside = others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):

@@ -4,7 +4,7 @@ The body then hangs on that sum alone. So there is a case for each value of it, 
 answers that come to the value will do.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from exactdice.dice import joint
@@ -13,41 +13,51 @@ from exactdice.dice.queries import Asks
 from exactdice.dice.unbounded import unrolled
 from exactdice.notation.sighting import Answers, looks_of
 from exactdice.notation.step import Step
-from exactdice.notation.syntax import Arithmetic, Braces, Let, Node, Prefix
+from exactdice.notation.syntax import Arithmetic, Braces, Let, Name, Node, Prefix
+from exactdice.notation.uses import chain_of, uses_of
 from exactdice.notation.values import Look
 
 
-def factors_of(step: Step, let: Let, reads: Sequence[Node], looks: Sequence[Look]) -> tuple[int, ...]:
+def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
     """How often the sum counts the answer to each look. Empty unless there is such a sum, with a term for each."""
     if len(looks) < 2 or any(query.asks is not Asks.TOTAL for _, query in looks):
         return ()
-    reads = list(dict.fromkeys(reads))
-    if not (terms := _sum_with(let.body, set(reads))):
+    if step.as_pool not in let.sums:
+        let.sums[step.as_pool] = _reads_in_one_sum(let, step.as_pool)
+    terms = let.sums[step.as_pool]
+    if [looks_of(step.evaluator, [read], step.names, let.key) for read in terms] != [[look] for look in looks]:
         return ()
-    if [looks_of(step.evaluator, [read], step.names, let.key) for read in reads] != [[look] for look in looks]:
-        return ()
-    return tuple(terms[read] for read in reads)  # a read that asks for one total is that total
+    return tuple(terms.values())  # a read that asks for one total is that total
 
 
-def _sum_with(node: Node, reads: set[Node]) -> dict[Node, int] | None:
-    if isinstance(node, Braces):  # where a plus sign may join pools
-        return None
-    if isinstance(node, Arithmetic) and (terms := dict(_terms(node, 1))).keys() >= reads:
-        return terms
-    needed = next(iter(reads)).free()
-    inside = (_sum_with(child, reads) for child in node.children() if needed <= child.free())
-    return next(filter(None, inside), None)
+def _reads_in_one_sum(let: Let, as_pool: bool) -> dict[Node, int]:
+    """Each with its factor. A later name that is used just once stands for its value."""
+    reads = [read for read in uses_of(let, as_pool).reads if read]
+    named: dict[Node, Node] = {}
+    for later in chain_of(let.body):
+        if len(uses := uses_of(later, as_pool).reads) == 1 and isinstance(uses[0], Name):
+            named[uses[0]] = later.value
+    nodes = list(let.body.walk(into_rules=False))
+    joining = {node.items[0] for node in nodes if isinstance(node, Braces)}  # where a plus sign may join pools
+    for node in nodes:
+        if isinstance(node, Arithmetic) and node not in joining:
+            terms = dict(_terms(node, 1, named))
+            if all(read in terms for read in reads):
+                return {read: terms[read] for read in reads}
+    return {}
 
 
-def _terms(node: Node, factor: int) -> Iterator[tuple[Node, int]]:
+def _terms(node: Node, factor: int, named: Mapping[Node, Node]) -> Iterator[tuple[Node, int]]:
     match node:
         case Arithmetic(is_sum=True):
             for sign, term in zip(("+", *node.symbols), node.operands, strict=True):
-                yield from _terms(term, factor if sign == "+" else -factor)
+                yield from _terms(term, factor if sign == "+" else -factor, named)
         case Arithmetic(symbols=("*",), operands=[Node(integer=int(times)), term] | [term, Node(integer=int(times))]):
-            yield from _terms(term, factor * times)
+            yield from _terms(term, factor * times, named)
         case Prefix(symbol="-"):
-            yield from _terms(node.operand, -factor)
+            yield from _terms(node.operand, -factor, named)
+        case Name() if node in named:
+            yield from _terms(named[node], factor, named)
         case _:
             yield node, factor
 

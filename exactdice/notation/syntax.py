@@ -291,6 +291,7 @@ class Let(Node):
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body
         self.uses: dict[bool, Any] = {}  # for `uses_of` to keep what it finds
+        self.sums: dict[bool, Any] = {}  # and for `one_sum`
 
     def free(self) -> frozenset[str]:
         if self._free is None:

@@ -57,7 +57,7 @@ class Question(NamedTuple):
 
 def uses_of(let: Let, as_pool: bool) -> Uses:
     if as_pool not in let.uses:
-        chain = list(_chain(let.body))
+        chain = list(chain_of(let.body))
         later = frozenset(inner.key for inner in chain)
         reads = list(_Search(let.key, let.body.free() | later).reads(let.body, as_pool))
         in_place = len(reads) < 2 and not any(_asks_after(uses_of(inner, as_pool), let.key) for inner in chain[::-1])
@@ -84,7 +84,7 @@ def _read_dice(reads: list[Node | None]) -> bool:
     return any(not isinstance(read, Name | Field) for read in reads)
 
 
-def _chain(node: Node) -> Iterator[Let]:
+def chain_of(node: Node) -> Iterator[Let]:
     while isinstance(node, Let):
         yield node
         node = node.body

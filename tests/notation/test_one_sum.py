@@ -32,6 +32,12 @@ AROUND = {
     "abs({} - d2)": lambda total, dice, roll: abs(total - roll((1, 2))),
     "if d2 == 1 then {} else 0": lambda total, dice, roll: total if roll((1, 2)) == 1 else 0,
     "let s = {} in s * s": lambda total, dice, roll: total * total,
+    "let low = lowest(r, 2) in {} - low": lambda total, dice, roll: total - sum(dice[-2:]),
+    "let low = lowest(r, 2) in ({} - low) * low": lambda total, dice, roll: (total - sum(dice[-2:])) * sum(dice[-2:]),
+    "let s = {}, f(x) = x + s - nth(r, 3) in f(1) * f(2)": lambda total, dice, roll: prod(
+        x + total - sum(dice[2:3]) for x in (1, 2)
+    ),
+    "let f(x) = x - nth(r, 3) in f({}) * f(9)": lambda total, dice, roll: prod(x - sum(dice[2:3]) for x in (total, 9)),
     "({}) * lowest(r)": lambda total, dice, roll: total * dice[-1],
     "{} + highest(r) / 2": lambda total, dice, roll: total + Fraction(dice[0], 2),
     "{} + r kh(d2)": lambda total, dice, roll: total + sum(dice[: roll((1, 2))]),
@@ -90,10 +96,17 @@ def test_counts_of_dice_that_may_explode(seed):
     assert 0 <= reached - wanted[2] - wanted[3] - wanted[4] <= left_out
 
 
-def test_double_tens_and_botches_in_a_large_exploding_pool():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let r = 100d10! in count(r, >=7) + count(r, ==10) - count(r, ==1)",
+        "let r = 100d10!, hits = count(r, >=7) + count(r, ==10), ones = count(r, ==1) in hits - ones",
+    ],
+)
+def test_double_tens_and_botches_in_a_large_exploding_pool(text):
     """A die adds 4/10 + 1/10 - 1/10 on average, and leads to 10/9 dice."""
     with Budget(200_000):
-        successes = evaluate("let r = 100d10! in count(r, >=7) + count(r, ==10) - count(r, ==1)")
+        successes = evaluate(text)
     assert successes.mean() == 100 * Fraction(10, 9) * Fraction(4, 10)
 
 
