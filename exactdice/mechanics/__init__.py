@@ -87,7 +87,7 @@ class Function(NamedTuple):
     measure: Measure | None = None  # of its result, if that is not whatever its arguments are
     rounding: str = ""  # how it rounds, if that is what it does
     one_query: bool = False  # it only reads its pools once, so a `let` need know no more of them than the answer
-    on_whole: Callable[..., int] | None = None  # what it comes to if all its arguments are whole numbers
+    on_numbers: Callable[..., Any] | None = None  # what it comes to if all its arguments are fixed numbers
     counts: bool = False  # it is the number of dice in a pool that meet a condition
     one_die: Cut | None = None  # with only a pool, it is the face of the one die that this cut leaves
     gives_dice: bool = False  # its result is a pool

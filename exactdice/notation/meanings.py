@@ -186,7 +186,13 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
 def _call(step: Step, node: syntax.Call) -> Value:
     if node.function.counts and (folded := sighting.against_one_die(step, node)) is not None:
         return folded
-    values = [_argument(step, node, *pair) for pair in zip(node.parameters, node.arguments, strict=True)]
+    if node.function.on_numbers:
+        values = [step.value(argument) for argument in node.arguments]
+        if all(type(value) in (int, Fraction) for value in values):
+            return node.function.on_numbers(*values)
+        values = list(map(as_roll, values))
+    else:
+        values = [_argument(step, node, *pair) for pair in zip(node.parameters, node.arguments, strict=True)]
     if step.trace.reads:
         step.met(value for one, value in zip(node.parameters, values, strict=True) if one.takes is Takes.ROLL)
     rolled = [i for i, value in enumerate(values) if isinstance(value, Roll) and node.parameters[i].takes in _FIXED]

@@ -8,8 +8,9 @@ import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from exactdice.dice.outcomes import multiply
+from exactdice.dice.outcomes import divide, multiply
 from exactdice.dice.records import fields_of
+from exactdice.errors import DiceError
 from exactdice.notation.syntax import Arithmetic, Call, Compare, Field, If, Literal, Logic, Name, Node, Prefix, RuleCall
 from exactdice.notation.values import Names
 
@@ -69,11 +70,10 @@ def _made(node: Node) -> Shortcut | None:
         return _field(node.record.key, node.name)
     if type(node) not in _COMPOUND:
         return None
-    parts = []
-    for child in node.children():
-        if not (part := shortcut(child)):
-            return None
-        parts.append(part)
+    if isinstance(node, Call) and node.function.rounding and node.function.on_numbers:
+        return _rounded(node.function.on_numbers, node.arguments[0])
+    if (parts := _of_children(node)) is None:
+        return None
     match node:
         case Arithmetic(symbols=symbols) if _OPERATORS.keys() >= set(symbols):
             return _folded(parts, [_OPERATORS[symbol] for symbol in symbols])
@@ -89,9 +89,25 @@ def _made(node: Node) -> Shortcut | None:
         case If():
             test, then, otherwise = _test(parts[0]), parts[1], parts[2]
             return lambda names: then(names) if test(names) else otherwise(names)
-        case Call() if node.function.on_whole:
-            return _called(node.function.on_whole, parts)
+        case Call() if node.function.on_numbers:
+            return _called(node.function.on_numbers, parts)
     return None
+
+
+def _of_children(node: Node) -> list[Shortcut] | None:
+    parts = []
+    for child in node.children():
+        if not (part := shortcut(child)):
+            return None
+        parts.append(part)
+    return parts
+
+
+def _rounded(rounding: Callable[..., int], inside: Node) -> Shortcut | None:
+    """A quotient has no shortcut of its own, but it is whole once it is rounded."""
+    if not isinstance(inside, Arithmetic) or "/" not in inside.symbols or not (parts := _of_children(inside)):
+        return None
+    return _called(rounding, [_folded(parts, [divide if symbol == "/" else multiply for symbol in inside.symbols])])
 
 
 def _constant(value: int) -> Shortcut:
@@ -155,7 +171,10 @@ def _joined(tests: list[Shortcut], decisive: bool) -> Shortcut:
 
 def _called(function: Callable[..., int], parts: list[Shortcut]) -> Shortcut:
     def called(names: Names) -> int:
-        found = function(*[part(names) for part in parts])
+        try:
+            found = function(*[part(names) for part in parts])
+        except DiceError:  # as for a divisor of 0. The usual way gives the fault its place
+            raise NotWhole from None
         if type(found) is bool:  # whether that is a yes or a 1 hangs on the other arguments
             raise NotWhole
         return found

@@ -7,42 +7,43 @@ from typing import Any
 from exactdice.dice import rules
 from exactdice.dice.expansion import settled
 from exactdice.dice.groups import maximum, minimum
-from exactdice.dice.outcomes import describe
+from exactdice.dice.outcomes import describe, modulo
 from exactdice.dice.roll import Roll
 from exactdice.errors import DiceError, listed
 from exactdice.mechanics import Argument, Measure, Misuse, Takes, function
 
 
-def _rounding(name: str, how: str, detail: str = "") -> Callable[[Any], Any]:
-    return function(f"{{x}}, {how}{detail}", name=name, takes=Takes.ROLL, measure=Measure.PLAIN, rounding=how)
+def _rounding(name: str, on_numbers: Callable[[Any], int], how: str, detail: str = "") -> Callable[[Any], Any]:
+    words = f"{{x}}, {how}{detail}"
+    return function(words, name=name, takes=Takes.ROLL, measure=Measure.PLAIN, rounding=how, on_numbers=on_numbers)
 
 
-@_rounding("floor", "rounded down")
+@_rounding("floor", floor, "rounded down")
 def rounded_down(x: Roll) -> Roll:
     return floor(x)
 
 
-@_rounding("ceil", "rounded up")
+@_rounding("ceil", ceil, "rounded up")
 def rounded_up(x: Roll) -> Roll:
     return ceil(x)
 
 
-@_rounding("round", "rounded to the nearest", " with halves going up")
+@_rounding("round", lambda x: (2 * x + 1) // 2, "rounded to the nearest", " with halves going up")
 def rounded(x: Roll) -> Roll:
     return round(x)
 
 
-@_rounding("trunc", "rounded toward zero")
+@_rounding("trunc", trunc, "rounded toward zero")
 def truncated(x: Roll) -> Roll:
     return trunc(x)
 
 
-@function("{x}, without its sign", name="abs", takes=Takes.ROLL, on_whole=abs)
+@function("{x}, without its sign", name="abs", takes=Takes.ROLL, on_numbers=abs)
 def unsigned(x: Roll) -> Roll:
     return abs(x)
 
 
-@function("the remainder of {x} divided by {divisor}", takes=Takes.ROLL)
+@function("the remainder of {x} divided by {divisor}", takes=Takes.ROLL, on_numbers=modulo)
 def mod(x: Roll, divisor: Roll) -> Roll:
     return x % divisor
 
@@ -59,7 +60,9 @@ def _extreme(end: str, plain: Callable[..., int], opposite: str) -> Callable[[An
     def words(*values: str) -> str:
         return f"the {end} of {listed(values)}"
 
-    return function(words, name=plain.__name__, takes=Takes.ROLL, opposite=opposite, misuse=_of_a_pool, on_whole=plain)
+    return function(
+        words, name=plain.__name__, takes=Takes.ROLL, opposite=opposite, misuse=_of_a_pool, on_numbers=plain
+    )
 
 
 @_extreme("lowest", min, opposite="max")
