@@ -30,7 +30,7 @@ from exactdice.dice.parts import (
 )
 from exactdice.dice.queries import Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
-from exactdice.errors import UnboundedError
+from exactdice.errors import DiceError, LimitError
 
 _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
 
@@ -77,7 +77,9 @@ def _die_by_die(part: Part, scores: Sequence[tuple[int, Score | None]]) -> Roll 
 
     try:
         return total(each_die(part, lambda die: Die(mapped(finite_for(die.faces, *conditions), points), None)))
-    except UnboundedError:  # extra dice can both add and subtract, but the cases may yet decide all that is asked
+    except LimitError:
+        raise
+    except DiceError:  # the cases may do without: extra dice that both add and subtract, or a die that is not rolled
         return None
 
 

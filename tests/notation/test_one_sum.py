@@ -131,3 +131,8 @@ def test_one_that_is_too_large_is_refused_early():
     with Budget() as budget, pytest.raises(LimitError):
         evaluate("let r = 1000d100 in highest(r, 10) - lowest(r, 10)")
     assert budget.spent < 100_000
+
+
+def test_a_kind_of_die_that_is_not_rolled_need_not_suit_the_counts():
+    found = evaluate('let r = {0d{"blank"} + d4} in count(r, >=3) + count(r, ==4)')
+    assert found.weights() == {0: 2, 1: 1, 2: 1}
