@@ -31,7 +31,11 @@ from exactdice.notation.values import is_fixed
 def rolled(step: Step, node: syntax.Dice) -> Value:
     count = step.value(node.count)
     if node.faces:
-        return pool(count, _die(step, node.faces))
+        before = len(step.trace.reads)
+        die = _die(step, node.faces)
+        if count not in (0, 1):
+            step.reads_again(since=before)
+        return pool(count, die)
     if not node.sides:
         return pool(count, (-1, 0, 1))
     sides = step.value(node.sides)
@@ -144,6 +148,8 @@ def modified(step: Step, node: syntax.Modified) -> Value:
     if type(node.pool) is syntax.Braces and (counts := uses.counted_apart(node)):
         return step.value(counts)
     dice = pool_of(step, node.pool, node.modifiers[0].text)
+    if any(isinstance(modifier, syntax.Reroll | syntax.Explosion) for modifier in node.modifiers):
+        step.reads_again(since=0)
     settings = [setting for modifier in node.modifiers for setting in modifier.settings()]
 
     def modify(*fixed: Value) -> Value:

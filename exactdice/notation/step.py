@@ -92,6 +92,11 @@ class Step:
             raise Suspended(value.states())
         return value
 
+    def reads_again(self, since: int) -> None:
+        """What was taken after that many reads will be rolled afresh. An Open roll in it is then read twice."""
+        if again := self.trace.reads[since:]:
+            self.trace = self.trace.then(Trace(reads=again))
+
     def passed(self, node: Node) -> Value:
         """A child whose value is the step's own, finished or not."""
         return self.take(self.evaluator.evaluate(node, self.names, self.as_pool))

@@ -209,3 +209,24 @@ def test_a_named_roll_far_from_zero():
     # One time in six it passes, and is then 6 more than a fresh roll.
     found = evaluate("let r = d6! + far in if r > far + 6 then r - far else 0", far=10**9)
     assert found.mean() == (6 + F(21, 5)) / 6
+
+
+@pytest.mark.parametrize(
+    ("body", "chance"),
+    [
+        ("2d{r} == 15", 0),
+        ("2d{r} == 16", F(1, 36)),
+        ("2d{r}kh1 >= 13", reaches(6, 13)),
+        ("(d2)d{r} >= 16", (reaches(6, 16) + reaches(6, 8)) / 2),
+        ("d{r}ro<9 >= 9", reaches(6, 9)),
+        ("let s = r + 1 in count(3d{s}, >9) == 2", 0),
+    ],
+)
+def test_a_named_roll_is_the_same_on_every_die_that_has_it_for_a_face(body, chance):
+    assert evaluate(f"let r = d6! in {body}").chance() == chance
+
+
+def test_such_a_face_is_endless_only_on_a_die_that_is_rolled_once():
+    assert evaluate("let r = d6! in d{r}") == evaluate("d6!")
+    with pytest.raises(UnboundedError, match="r twice"):
+        evaluate("let r = d6! in 2d{r}")
