@@ -48,7 +48,10 @@ def testing(longer: int, shorter: int, bits: int) -> Cost:
 
 
 def combining(sizes: tuple[int, int], bits: int, fractions: bool) -> Cost:
-    """A call of the rule and a product for each pair. A rule on fractions is five times as slow."""
+    """A call of the rule and a product for each pair. A rule on fractions is five times as slow.
+
+    Whole numbers take a tenth of this. Charged for in full, products that would outgrow the memory are refused at once.
+    """
     call = 15 if fractions else 3
     return Cost(COMBINING, sizes[0] * sizes[1] * (call + product_steps(bits)), table_bytes(max(sizes), bits))
 

@@ -35,6 +35,7 @@ _QUICK: dict[Any, Callable[[int, int], float]] = {
     outcomes.multiply: operator.mul,
     outcomes.divide: operator.truediv,
     outcomes.modulo: operator.mod,
+    outcomes.divide_down: operator.floordiv,
 }
 
 
@@ -195,7 +196,7 @@ def _pairs(first: Roll, second: Roll, rule: Callable[[Any, Any], Any]) -> Outlin
     corners = product((rows[0], rows[-1]), (columns[0], columns[-1]))
     some = {checked(rule(x, y)) for x, y in (*corners, *islice(found.values(), min(_MOST_LISTED // 2, tried // 10)))}
     count = len(found)
-    if rule is not outcomes.modulo:  # with one side fixed, and not at 0, every result is different
+    if rule in (outcomes.multiply, outcomes.divide):  # with one side fixed, and not at 0, every result is different
         count = max(count, a.count, b.count)
     return Outline(sorted(some, key=outcomes.number_order), count)
 
@@ -236,9 +237,9 @@ def _tested(test: Callable[[Any, Any], bool]) -> Callable[[Outline, Any], Outlin
 
 for _name in ("lt", "le", "gt", "ge"):
     setattr(Outline, f"__{_name}__", _tested(getattr(operator, _name)))
-for _name, _rule in (("mul", outcomes.multiply), ("truediv", outcomes.divide), ("mod", outcomes.modulo)):
-    setattr(Outline, f"__{_name}__", _paired(_rule, swap=False))
-    setattr(Outline, f"__r{_name}__", _paired(_rule, swap=True))
+for _rule, _operator in _QUICK.items():
+    setattr(Outline, f"__{_operator.__name__}__", _paired(_rule, swap=False))
+    setattr(Outline, f"__r{_operator.__name__}__", _paired(_rule, swap=True))
 for _name, _member in vars(Roll).items():
     if getattr(_member, "__isabstractmethod__", False) and _name not in vars(Outline):
         setattr(Outline, _name, property(_skip) if isinstance(_member, property) else _skip)

@@ -88,6 +88,7 @@ class Function(NamedTuple):
     rounding: str = ""  # how it rounds, if that is what it does
     one_query: bool = False  # it only reads its pools once, so a `let` need know no more of them than the answer
     on_numbers: Callable[..., Any] | None = None  # what it comes to if all its arguments are fixed numbers
+    on_quotient: Callable[[Any, Any], Any] | None = None  # and of one roll over another, without making the fractions
     counts: bool = False  # it is the number of dice in a pool that meet a condition
     one_die: Cut | None = None  # with only a pool, it is the face of the one die that this cut leaves
     gives_dice: bool = False  # its result is a pool

@@ -186,6 +186,10 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
 def _call(step: Step, node: syntax.Call) -> Value:
     if node.function.counts and (folded := sighting.against_one_die(step, node)) is not None:
         return folded
+    match node.arguments:
+        case [syntax.Arithmetic(symbols=("/",), operands=[top, syntax.Dice() as bottom])] if node.function.on_quotient:
+            step.met(rolls := [as_roll(step.value(top)), as_roll(step.value(bottom))], scaled=True)
+            return node.function.on_quotient(*rolls)
     if node.function.on_numbers:
         values = [step.value(argument) for argument in node.arguments]
         if all(type(value) in (int, Fraction) for value in values):

@@ -5,10 +5,11 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import product
+from math import ceil, floor
 
 import pytest
 
-from exactdice import DiceError, Distribution, d
+from exactdice import DiceError, Distribution, d, evaluate
 
 OPERATORS = [operator.mul, operator.truediv, operator.floordiv, operator.mod]
 FACES = [
@@ -43,3 +44,17 @@ def test_every_pair_counts(rule):
 def test_a_divisor_that_can_be_zero_is_refused(rule):
     with pytest.raises(DiceError, match="divide by zero"):
         rule(d(6), d(3) - 2)
+
+
+@pytest.mark.parametrize("rounding", [floor, ceil])
+@pytest.mark.parametrize(
+    ("top", "faces"), [("7", [7]), ("d{-5..9}", range(-5, 10)), ("d{1/2, 3}", [Fraction(1, 2), 3])]
+)
+def test_a_rounded_quotient_of_dice(rounding, top, faces):
+    wanted = Distribution([rounding(Fraction(x, y)) for x, y in product(faces, [-3, 1, 2, 4])])
+    assert evaluate(f"{rounding.__name__}({top} / d{{-3, 1, 2, 4}})") == wanted
+
+
+def test_an_exploding_roll_over_a_die():
+    assert evaluate("floor(d6! / d2) >= 4").chance() == (Fraction(3, 6) + Fraction(5, 36)) / 2
+    assert evaluate("ceil(d6! / d2) >= 4").chance() == (Fraction(3, 6) + Fraction(1, 6)) / 2

@@ -13,27 +13,26 @@ from exactdice.errors import DiceError, listed
 from exactdice.mechanics import Argument, Measure, Misuse, Takes, function
 
 
-def _rounding(name: str, on_numbers: Callable[[Any], int], how: str, detail: str = "") -> Callable[[Any], Any]:
-    words = f"{{x}}, {how}{detail}"
-    return function(words, name=name, takes=Takes.ROLL, measure=Measure.PLAIN, rounding=how, on_numbers=on_numbers)
+def _rounding(name: str, how: str, detail: str = "", **more: Any) -> Callable[[Any], Any]:
+    return function(f"{{x}}, {how}{detail}", name=name, takes=Takes.ROLL, measure=Measure.PLAIN, rounding=how, **more)
 
 
-@_rounding("floor", floor, "rounded down")
+@_rounding("floor", "rounded down", on_numbers=floor, on_quotient=lambda a, b: a // b)
 def rounded_down(x: Roll) -> Roll:
     return floor(x)
 
 
-@_rounding("ceil", ceil, "rounded up")
+@_rounding("ceil", "rounded up", on_numbers=ceil, on_quotient=lambda a, b: -(a // -b))
 def rounded_up(x: Roll) -> Roll:
     return ceil(x)
 
 
-@_rounding("round", lambda x: (2 * x + 1) // 2, "rounded to the nearest", " with halves going up")
+@_rounding("round", "rounded to the nearest", " with halves going up", on_numbers=lambda x: (2 * x + 1) // 2)
 def rounded(x: Roll) -> Roll:
     return round(x)
 
 
-@_rounding("trunc", trunc, "rounded toward zero")
+@_rounding("trunc", "rounded toward zero", on_numbers=trunc)
 def truncated(x: Roll) -> Roll:
     return trunc(x)
 
