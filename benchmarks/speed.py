@@ -1,4 +1,4 @@
-"""exactdice beside icepool and dyce: python benchmarks/speed.py [peers] [neighbours] [rules] [scaling] [commands]
+"""Beside icepool and dyce: python benchmarks/speed.py [peers] [neighbours] [others] [rules] [scaling] [commands]
 
 Needs Python 3.12 and the `bench` extra. Every timing is a fresh process that has only imported its library. It covers
 building the roll and producing all of its integer weights, and the libraries' answers are asserted equal.
@@ -73,6 +73,15 @@ NEIGHBOURS = [
     ("100d10dh10dl10", "d10.middle(100, 80)", None),
     ("{15d6 + 15d8 + 15d10}dh15dl15", "Pool({d6: 15, d8: 15, d10: 15})[15:30].sum()", None),
     ("20d8!!kl10 >= 50", "d8.explode(depth=5).lowest(20, 10) >= 50", None),
+]
+# The kinds of roll that gain least.
+OTHERS = [
+    ("let r = 20d20 in highest(r, 3) - lowest(r, 3)", "d20.pool(20)[-1, -1, -1, ..., 1, 1, 1].sum()", None),
+    ("{15d{1,100,10000} + 15d6}kh10", "Pool({Die([1, 100, 10000]): 15, d6: 15}).highest(10).sum()", None),
+    ("30d{1,5,25,125,625}kh15", "Die([1, 5, 25, 125, 625]).highest(30, 15)", None),
+    ("largest_set({10d6 + 10d8 + 10d10})", "Pool({d6: 10, d8: 10, d10: 10}).largest_count()", None),
+    ("d300 * d300", "d300 * d300", "H(300) * H(300)"),
+    ("floor(d200 / d200)", "d200 // d200", "H(200) // H(200)"),
 ]
 SYMBOL_DIE = "d{0, (hit: 1):2, (hit: 2), (edge: 1):2, (hit: 1, edge: 1), (edge: 2)}"
 # Our notation, then the function of in_icepool.py that gives the same.
@@ -252,6 +261,8 @@ def main(parts):
         neighbouring = against_peers(NEIGHBOURS)
         if "peers" in parts:
             summarise(large + neighbouring, " over the large and neighbouring rolls")
+    if "others" in parts:
+        against_peers(OTHERS)
     if "rules" in parts:
         rules()
     if "scaling" in parts:
@@ -264,4 +275,4 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--child"]:
         child(*sys.argv[2:])
     else:
-        main(sys.argv[1:] or ["peers", "neighbours", "rules", "scaling", "commands"])
+        main(sys.argv[1:] or ["peers", "neighbours", "others", "rules", "scaling", "commands"])
