@@ -226,9 +226,10 @@ def _joint_totals(groups: FiniteGroups, scores: list[Score | None], faces: list[
 def _extreme(rolls: Sequence[Any], highest: bool) -> Roll:
     if not rolls:
         raise TypeError("at least one roll is needed")
-    limits.charge(costs.extremes(len(rolls)))
     dice = [as_roll(roll) for roll in rolls]
-    if any(die.numeric for die in dice):
+    numeric = [die.numeric for die in dice]  # an outline stops here, since it may be a fixed number, which is free
+    limits.charge(costs.extremes(len(rolls)))
+    if any(numeric):
         return kept_total([(1, die) for die in dice], Window(0 if highest else len(dice) - 1, 1))
 
     def better(a: Outcome, b: Outcome) -> Outcome:
