@@ -6,6 +6,7 @@ from math import comb, gcd, log2, prod, sqrt
 
 from exactdice.combinatorics import ends, fold, mixed, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
+from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
 SUM = "this sum"
@@ -98,7 +99,7 @@ def repeat_by_recurrence(faces: int, length: int, bits: int) -> Cost:
 
 def repeat_by_pairs(faces: int, count: int, bits: int) -> Cost:
     """k dice have at most C(k + faces - 1, k) sums, each paired with every face. Add that up over k < count."""
-    return sum_by_pairs(count * comb(count + faces - 1, min(count, faces - 1, 100)), bits)
+    return sum_by_pairs(count * sharings(count, faces), bits)
 
 
 # Keeps.
@@ -186,7 +187,7 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
     """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
-    sums = min(sparse.sharings(problem.keep, faces), VAST)
+    sums = min(sharings(problem.keep, faces), VAST)
     size = bits + max(map(abs, problem.points)).bit_length()
     steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
     each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
@@ -323,7 +324,7 @@ def capped_counts(count: int, sides: int, cap: int) -> Cost:
 def sorted_rolls(count: int, weights: Sequence[int]) -> Cost:
     """A tuple and a weight for each. On the way come the rolls of fewer dice on one face fewer, which are as many."""
     faces, bits = len(weights), weight_bits(sum(weights), count)
-    rolls = min(comb(count + faces - 1, min(count, faces - 1, 100)), VAST)
+    rolls = min(sharings(count, faces), VAST)
     each = (product_steps(bits) / 5 + count / 200) * (1 + count / faces)
     return Cost(LISTING, rolls * each + faces * count**2 / 10, table_bytes(rolls, bits + 64 * count), bits)
 

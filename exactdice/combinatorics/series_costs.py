@@ -4,9 +4,10 @@ So `polynomials` charges each operation as it is asked for.
 """
 
 from collections.abc import Mapping, Sequence
-from math import comb, log2, sqrt
+from math import log2, sqrt
 
 from exactdice.combinatorics.costs import ENDLESS, VAST, flint_steps, gcd_steps, polynomial, product_steps, table_bytes
+from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
 
@@ -46,7 +47,7 @@ def series_rates(dice: int, known: int) -> Cost:
 
 def unrelated_rates(dice: int, order: int, lead_bits: float) -> Cost:
     """If no two products of a die's `order` rates are equal, the last die pairs each with every product before it."""
-    pairs = min(order * comb(order + dice - 2, min(dice - 1, order - 1, 100)), VAST)
+    pairs = min(order * sharings(dice - 1, order), VAST)
     return Cost(ENDLESS, ahead=100 * flint_steps(pairs, int(pairs * dice * lead_bits / order)))
 
 
@@ -104,6 +105,6 @@ def adding_fraction(bits: int, short: int) -> Cost:
 
 def mean_by_rates(count: int, degree: int, order: int, lead_bits: float) -> Cost:
     """Roughly, since it is charged as it goes: a level for each product of up to `count` of a die's `order` rates."""
-    levels = min(degree // order * comb(count + order, min(count, order, 100)), VAST)
+    levels = min(degree // order * sharings(count, order + 1), VAST)
     steps = 100 * levels + 30 * flint_steps(levels, int(levels * count * lead_bits / degree))
     return Cost(ENDLESS, steps + unrelated_rates(count, order, lead_bits).ahead)

@@ -3,17 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from math import comb, prod
+from math import prod
 
 from exactdice.combinatorics.keep import Keep, ways_by_better
-from exactdice.combinatorics.sums import Weights
+from exactdice.combinatorics.sums import Weights, sharings
 
 _CROWDED = 4  # sums from 0 to the most, for each that is made, up to which a list holds them better than a dict
-
-
-def sharings(dice: int, faces: int) -> int:
-    """The ways to share dice among faces. With over a hundred of both, fewer are counted."""
-    return comb(dice + faces - 1, min(dice, faces - 1, 100))
 
 
 def most_sums(points: Sequence[int], dice: int) -> int:

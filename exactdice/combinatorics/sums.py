@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress, islice, repeat, starmap
-from math import gcd
+from math import comb, gcd
 from operator import add, floordiv, mul
 from struct import iter_unpack
 from typing import Any
@@ -39,6 +39,11 @@ def digits(number: int, bits: int) -> list[int]:
 def unpacked(number: int, bits: int) -> Weights:
     """The weights of 0, 1, 2, ... that are the digits of a number."""
     return weights_of(digits(number, bits), 0, 1)
+
+
+def sharings(dice: int, faces: int) -> int:
+    """The ways to share dice among faces. With over a hundred of both, fewer are counted."""
+    return comb(dice + faces - 1, min(dice, faces - 1, 100))
 
 
 def step_of(weights: Given) -> int:

@@ -18,7 +18,7 @@ Rule: TypeAlias = Callable[[Any, Any], Any]
 
 _WORTH_A_BAR = 10_000  # pairs
 _HANDY = 2**400  # a product of two numbers under this is too short to be charged for
-_ON_WHOLE: dict[Rule, Callable[[int, int], int]] = {
+ON_WHOLE: dict[Rule, Callable[[int, int], int]] = {
     outcomes.multiply: mul,
     outcomes.modulo: mod,
     outcomes.divide_down: floordiv,
@@ -34,14 +34,20 @@ def combined(first: Weighted, second: Weighted, rule: Rule) -> tuple[dict[Outcom
         bits += outcomes.size(last)
     sizes = len(first), len(second)
     limits.charge(costs.combining(sizes, bits, isinstance(last, Fraction) or rule is outcomes.divide))
-    if _are_handy(first) and _are_handy(second) and (rule is outcomes.multiply or 0 not in second):
-        if rule is outcomes.divide:
-            return _quotients(first, second, bits), True
-        if rule is outcomes.multiply and len(first) < len(second):  # the inner loop should be the long one
-            first, second = second, first
-        if rule in list(_ON_WHOLE):  # a user's rule may have no hash
-            return _of_whole_numbers(first, second, _ON_WHOLE[rule], bits), True
-    return tallied(_of_any(first, second, rule, last, bits))
+    if not _needs_no_checks(first, second, rule):
+        return tallied(_of_any(first, second, rule, last, bits))
+    if rule is outcomes.divide:
+        return _quotients(first, second, bits), True
+    if rule is outcomes.multiply and len(first) < len(second):  # the inner loop should be the long one
+        first, second = second, first
+    return _of_whole_numbers(first, second, ON_WHOLE[rule], bits), True
+
+
+def _needs_no_checks(first: Weighted, second: Weighted, rule: Rule) -> bool:
+    """Whether it is arithmetic on whole numbers of a handy size, with no divisor of 0."""
+    if rule not in (outcomes.divide, *ON_WHOLE):  # a user's rule may have no hash
+        return False
+    return _are_handy(first) and _are_handy(second) and (rule is outcomes.multiply or 0 not in second)
 
 
 def _are_handy(table: Weighted) -> bool:
@@ -57,7 +63,6 @@ def _in_turn(rows: Sequence[T], length: int, found: dict[Any, int], bits: int) -
 
 
 def _of_whole_numbers(first: Weighted, second: Weighted, rule: Callable[[int, int], int], bits: int) -> dict[int, int]:
-    """These need none of the checks that outcomes in general do."""
     found: dict[int, int] = defaultdict(int)
     for y, y_weight in _in_turn(list(second.items()), len(first), found, bits):
         for result, x_weight in zip(map(rule, first, repeat(y)), first.values(), strict=True):
@@ -78,11 +83,7 @@ def _quotients(first: Weighted, second: Weighted, bits: int) -> dict[Outcome, in
         return key
 
     found = _of_whole_numbers(first, second, scaled, bits)
-    return {_quotient(*pairs[key]): weight for key, weight in found.items()}
-
-
-def _quotient(x: int, y: int) -> Outcome:
-    return Fraction(x, y) if x % y else x // y
+    return {checked(Fraction(*pairs[key])): weight for key, weight in found.items()}
 
 
 def _of_any(first: Weighted, second: Weighted, rule: Rule, last: Outcome, bits: int) -> list[tuple[Outcome, int]]:

@@ -4,9 +4,9 @@ Sums, keeps and folds are costed where they are done, in `combinatorics`. These 
 """
 
 from fractions import Fraction
-from math import comb
 
 from exactdice.combinatorics.costs import LISTING, fraction_steps, product_steps, table_bytes, weight_bits
+from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
 COMBINING = "combining these rolls"
@@ -131,7 +131,7 @@ def keeping_hands(hands: int) -> Cost:
 
 def sorted_rolls(dice: int, faces: int) -> Cost:
     """They are the multisets of that many faces, and each is a tuple with a state of the fold around it."""
-    return listed_rolls(comb(dice + faces - 1, min(dice, faces - 1, 100)), dice)
+    return listed_rolls(sharings(dice, faces), dice)
 
 
 def listed_rolls(rolls: int, dice: int) -> Cost:

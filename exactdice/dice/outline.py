@@ -15,6 +15,7 @@ from exactdice import limits
 from exactdice.combinatorics import methods
 from exactdice.combinatorics.costs import weight_bits
 from exactdice.dice import costs, outcomes
+from exactdice.dice.combining import ON_WHOLE
 from exactdice.dice.conditions import Score
 from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import Number, checked
@@ -31,12 +32,7 @@ _MOST_TRIED = 50_000  # pairs, to see how many different results they have
 _LARGEST_TRIED = 2**64
 
 # Rules that are quick on whole numbers. Quotients that differ as floats do differ, which is all that is asked of them.
-_QUICK: dict[Any, Callable[[int, int], float]] = {
-    outcomes.multiply: operator.mul,
-    outcomes.divide: operator.truediv,
-    outcomes.modulo: operator.mod,
-    outcomes.divide_down: operator.floordiv,
-}
+_QUICK: dict[Any, Callable[[int, int], float]] = {**ON_WHOLE, outcomes.divide: operator.truediv}
 
 
 def _skip(*_: Any) -> NoReturn:
