@@ -10,7 +10,7 @@ from itertools import accumulate, compress
 from operator import mul, sub
 from typing import Any, TypeAlias
 
-from flint import fmpz_mpoly_ctx, fmpz_poly
+from flint import fmpz, fmpz_mpoly_ctx, fmpz_poly
 
 from exactdice.combinatorics.keep import Keep, Rounds
 
@@ -74,7 +74,7 @@ def _by_number_high(
     wanted, first, zero, divisor = below - sure, one, 0 * one, 1
     q, r = [one], list[Polynomial]()
     for count, low, high in groups:
-        first *= (low or high) ** count
+        first *= (fmpz(low) or high) ** count
         if low and high:
             r = [low * a + high * (b + count * c) for a, b, c in zip([*r, zero], [zero, *r], q[:wanted], strict=False)]
             q = [low * a + high * b for a, b in zip([*q[: wanted + 1], zero], [zero, *q[:wanted]], strict=False)]

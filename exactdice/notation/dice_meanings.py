@@ -148,7 +148,7 @@ def modified(step: Step, node: syntax.Modified) -> Value:
     if type(node.pool) is syntax.Braces and (counts := uses.counted_apart(node)):
         return step.value(counts)
     dice = pool_of(step, node.pool, node.modifiers[0].text)
-    if any(isinstance(modifier, syntax.Reroll | syntax.Explosion) for modifier in node.modifiers):
+    if step.trace.reads and any(isinstance(one, syntax.Reroll | syntax.Explosion) for one in node.modifiers):
         step.reads_again(since=0)
     settings = [setting for modifier in node.modifiers for setting in modifier.settings()]
 
