@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import gcd
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, sparse, sums
@@ -133,21 +133,33 @@ def weighted_sum(groups: Sequence[Group], points: Sequence[int], factors: Sequen
 
     None if a fold may do better: the sums lie far apart, or this is over a limit.
     """
-    from_the_worst = [(count, weights[::-1]) for count, weights in groups], _negated(points), _negated(factors)
-    problems, ways = [], {}
-    for way, (dice, scores, times) in enumerate([(groups, points, factors), from_the_worst]):
-        kept = max(place for place, factor in enumerate(times, 1) if factor)
-        worth, span = [0, *accumulate(reversed(times[:kept]))], scores[0] - scores[-1]
-        spread = max(worth) - min(worth)
-        if span * spread > 2 * _GAPPED * len(points) * len(factors):
-            return None
-        problem = Keep(dice, [score - scores[-1] for score in scores], 0, kept, span * spread + 1)
-        problems.append((problem, worth, scores[0] * worth[-1] - span * max(worth)))
-        ways[way] = costs.weighted_places(problem, costs.pool_bits(groups), spread)
+    turned = [(count, weights[::-1]) for count, weights in groups]
+    plans = [_weighted(groups, points, factors), _weighted(turned, _negated(points), _negated(factors))]
+    if (points[0] - points[-1]) * plans[0].spread > 2 * _GAPPED * len(points) * len(factors):
+        return None
+    bits = costs.pool_bits(groups)
+    ways = {way: costs.weighted_places(plan.problem, bits, plan.spread) for way, plan in enumerate(plans)}
     if not any(map(limits.fits, ways.values())):
         return None
-    problem, worth, lowest = problems[limits.cheapest(ways)]
+    problem, worth, _, lowest = plans[limits.cheapest(ways)]
     return sums.weights_of(_finished(places.face_by_face(problem, worth), len(points), costs.KEEP), lowest, 1)
+
+
+class _Weighted(NamedTuple):
+    """What `places.face_by_face` takes. Its sums start from `lowest`."""
+
+    problem: Keep
+    worth: list[int]
+    spread: int  # of the worths, which is the same from either end
+    lowest: int
+
+
+def _weighted(groups: Sequence[Group], points: Sequence[int], factors: Sequence[int]) -> _Weighted:
+    kept = max(place for place, factor in enumerate(factors, 1) if factor)
+    worth = [0, *accumulate(reversed(factors[:kept]))]
+    spread, span = max(worth) - min(worth), points[0] - points[-1]
+    problem = Keep(groups, [point - points[-1] for point in points], 0, kept, span * spread + 1)
+    return _Weighted(problem, worth, spread, lowest=points[0] * worth[-1] - span * max(worth))
 
 
 def _negated(numbers: Sequence[int]) -> list[int]:

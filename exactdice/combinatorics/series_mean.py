@@ -4,7 +4,7 @@ A die is worth the number of levels 0, 1, ... that it is over. So the mean is th
 expected to be over each: a polynomial in the dice's tails, which are their chances of being over it.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import comb, lcm, log2
@@ -21,6 +21,7 @@ from exactdice.combinatorics.power_sums import Tails
 from exactdice.combinatorics.series import Series
 
 Groups: TypeAlias = Sequence[tuple[int, Series]]
+Rows: TypeAlias = dict[tuple[int, fmpq], list[fmpz]]  # by number of dice and fall: their part of S at each level
 
 
 def kept_mean(groups: Groups, skip: int, keep: int, onset: int, rates: Callable[[], list[Poly]]) -> Fraction:
@@ -104,23 +105,37 @@ def _geometric(groups: Groups, bottoms: Sequence[Poly], powers: range, share: Ca
     falls = [(-bottom.leading_coefficient()) ** (period // bottom.degree()) for bottom in bottoms]
     sizes = [(count, log2(int(fall.q))) for (count, _), fall in zip(groups, falls, strict=True)]
     limits.foresee(series_costs.mean_of_geometric(sizes, period, powers))
-    rows = {(0, fmpq(1)): [fmpz(1)] * period}  # by number of dice and fall: for each level, their part of S
+    rows: Rows = {(0, fmpq(1)): [fmpz(1)] * period}
     scale, left = fmpz(1), powers[-1]
     for (count, die), fall in zip(groups, falls, strict=True):
-        taken = range(max(count + 1 - len(powers), 0), count + 1)
         tail, left = _tail(die, period), left - count
-        scale, over = scale * tail.denom() ** count, tail.numer().coeffs()
+        scale *= tail.denom() ** count
+        taken = range(max(count + 1 - len(powers), 0), count + 1)  # with fewer, the other dice cannot make up an r
         limits.charge(series_costs.geometric_tails(len(rows) * len(taken), period, scale.bit_length()))
-        before, rows = rows, {}
-        for more in taken:
-            ways, more_fall = comb(count, more) * tail.denom() ** (count - more), fall**more
-            chances = [ways * weight**more for weight in over]
-            for (r, so_far), row in before.items():
-                if r + more + left in powers:
-                    key, added = (r + more, so_far * more_fall), map(mul, row, chances)
-                    rows[key] = list(map(add, rows[key], added) if key in rows else added)
+        rows = _joined(rows, _of_like_dice(count, tail, fall, taken), fewest=powers.start - left)
     total = fmpq()
     for (r, fall), row in rows.items():
         total += share(r) * sum(row) / (1 - fall)
         limits.charge(series_costs.adding_fraction(total.q.bit_length(), fall.q.bit_length()))
     return poly.fraction(total / scale)
+
+
+def _of_like_dice(count: int, tail: Poly, fall: fmpq, taken: range) -> Iterator[tuple[int, fmpq, list[fmpz]]]:
+    """For each number taken from these dice: that, its fall and its row, out of the tail's denominator ^ `count`."""
+    over = tail.numer().coeffs()
+    for dice in taken:
+        ways = comb(count, dice) * tail.denom() ** (count - dice)
+        yield dice, fall**dice, [ways * weight**dice for weight in over]
+
+
+def _joined(rows: Rows, others: Iterable[tuple[int, fmpq, list[fmpz]]], fewest: int) -> Rows:
+    """Each choice of dice so far with each choice of the others, if they come to the `fewest` or more."""
+    found: Rows = {}
+    for more, more_fall, chances in others:
+        for (dice, fall), row in rows.items():
+            if dice + more >= fewest:
+                key, both = (dice + more, fall * more_fall), map(mul, row, chances)
+                if key in found:
+                    both = map(add, found[key], both)
+                found[key] = list(both)
+    return found

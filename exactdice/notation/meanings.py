@@ -186,10 +186,8 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
 def _call(step: Step, node: syntax.Call) -> Value:
     if node.function.counts and (folded := sighting.against_one_die(step, node)) is not None:
         return folded
-    match node.arguments:
-        case [syntax.Arithmetic(symbols=("/",), operands=[top, syntax.Dice() as bottom])] if node.function.on_quotient:
-            step.met(rolls := [as_roll(step.value(top)), as_roll(step.value(bottom))], scaled=True)
-            return node.function.on_quotient(*rolls)
+    if node.function.on_quotient and (rolls := _divided_by_dice(step, node.arguments[0])):
+        return node.function.on_quotient(*rolls)
     if node.function.on_numbers:
         values = [step.value(argument) for argument in node.arguments]
         if all(type(value) in (int, Fraction) for value in values):
@@ -210,6 +208,16 @@ def _call(step: Step, node: syntax.Call) -> Value:
         return _called(node, arguments, step.as_pool)
 
     return step.each([values[place] for place in rolled], call)
+
+
+def _divided_by_dice(step: Step, node: Node) -> list[Roll]:
+    """The two sides of a quotient such as `x / 2d6`. Empty for any other node."""
+    match node:
+        case syntax.Arithmetic(symbols=("/",), operands=[top, syntax.Dice() as bottom]):
+            rolls = [as_roll(step.value(top)), as_roll(step.value(bottom))]
+            step.met(rolls, scaled=True)
+            return rolls
+    return []
 
 
 def _called(node: syntax.Call, arguments: list[Value], as_pool: bool) -> Value:
