@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, repeat
 from math import comb, log2
 from operator import add, mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits, solution, weights_of
+from exactdice.combinatorics.sums import Weights, digits, polynomial_solution
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -162,13 +162,10 @@ def best_by_recurrence(problem: Keep) -> Rounds:
     for point, weight, under, better in last_kept(problem):
         above = power.left_shift(keep * (last - point))  # A is the A + u - v of the face before, moved up
         power, last = (better + weight) ** keep * (comb(count, keep) * under ** (count - keep + 1)), point
-        length = (keep - 1) * max(better.degree(), 0)
-        rest: list[Any] = ((power - above).derivative() * square).coeffs()[:length]
-        rest += [0] * (length - len(rest))
-        first = big.fmpz(ways_by_better(count, keep, weight, under)[0])
         a, b = (better + weight + under) * square, count * better.derivative() * square
-        part = solution(weights_of(a, 0, 1), weights_of(b, 0, 1), rest, first)
-        total += big.fmpz_poly(part).left_shift(keep * point)
+        first, terms = ways_by_better(count, keep, weight, under)[0], (keep - 1) * max(better.degree(), 0) + 1
+        part = polynomial_solution(a, b, (power - above).derivative() * square, first, terms)
+        total += part.left_shift(keep * point)
         yield total
 
 

@@ -6,15 +6,14 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod, sqrt, tau
 
-from flint import fmpq, fmpz
-
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics import series_costs
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.methods import kept_sum
-from exactdice.combinatorics.polynomials import ONE, Poly
+from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.series import Series
+from exactdice.combinatorics.series_highest import highest
 from exactdice.combinatorics.series_mean import kept_mean
 
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
@@ -52,7 +51,7 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         count, die = groups[0]
         if len(groups) == 1 and keep > 1:
             if not skip:
-                return _highest(count, die, keep, n)
+                return highest(count, die, keep, n)
             if skip + keep == count:
                 return _lowest(count, die, keep, n)
         return _first_terms(groups, skip, keep, n, n)
@@ -95,32 +94,6 @@ def _rough_tails(die: Series, levels: int) -> list[float]:
     return [float(1 - so_far) for so_far in accumulate(head[level] for level in range(levels))]
 
 
-def _highest(count: int, die: Series, keep: int, terms: int) -> Poly:
-    """As keep.best_by_shifts: what a better die adds is N / Q, with the die's own denominator if that is short.
-
-    The last die kept can show only the first few faces, and each face is worked in the denominator that it needs.
-    """
-    head = die.terms(faces := -(-terms // keep))
-    top, bottom = die.ratio() if die.size < terms else (die.terms(terms), ONE)
-    top, bottom = top * bottom.denom(), bottom * bottom.denom()
-    short = max(top.length(), bottom.length())
-    bits = count * poly.bits(head) + poly.bits(top) * min(keep, 1 + terms // short)
-    cost = series_costs.highest_of_endless(faces, keep, terms, short, bits)
-    limits.charge(cost._replace(ahead=cost.steps + series_costs.series_product(terms, count * poly.bits(head)).steps))
-    powers = list(accumulate([bottom] * (keep - 1), lambda a, b: a.mul_low(b, terms), initial=ONE))
-    rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
-    for face in reversed(range(faces)):
-        on, better, room = head[face], rest.left_shift(1), terms - keep * face
-        rest, under, total = better + on * bottom, under - on, total.left_shift(keep)
-        if on:
-            ways, scale = _ways(count, keep, on, under)
-            part, better = Poly(), better.truncate(room) * scale
-            for way, power in zip(reversed(ways), powers, strict=True):
-                part = part.mul_low(better, room) + power.truncate(room) * way
-            total += part / scale**count
-    return poly.expand(total, powers[-1], terms)
-
-
 def _lowest(count: int, die: Series, keep: int, terms: int) -> Poly:
     """The last die kept shows a face, as do all those kept but the j under it. Only so many fit in a wanted sum."""
     head = die.terms(terms)
@@ -130,7 +103,8 @@ def _lowest(count: int, die: Series, keep: int, terms: int) -> Poly:
         on = head[face]
         over -= on
         if on:
-            ways, scale = _ways(count, keep, on, over)
+            scale = on.q.lcm(over.q)
+            ways = ways_by_better(count, keep, int(on * scale), int(over * scale))
             room, fewest = terms - face, max(keep - (terms - 1) // face, 0) if face else 0
             lower = head.truncate(min(face, room)) * scale
             part, power = Poly(), lower.pow_trunc(fewest, room)
@@ -141,12 +115,6 @@ def _lowest(count: int, die: Series, keep: int, terms: int) -> Poly:
                 part += (power.truncate(room - shift) * ways[j]).left_shift(shift)
             total += (part / scale**count).left_shift(face)
     return total
-
-
-def _ways(count: int, keep: int, on: fmpq, worse: fmpq) -> tuple[list[int], fmpz]:
-    """The ways for each number of better dice, from two chances; and the total weight of a die that they are out of."""
-    scale = on.q.lcm(worse.q)
-    return ways_by_better(count, keep, int(on * scale), int(worse * scale)), scale
 
 
 def _first_terms(groups: Sequence[tuple[int, Series]], skip: int, keep: int, top: int, terms: int) -> Poly:

@@ -93,6 +93,15 @@ def solution(a: Given, b: Given, rest: Iterable[Any], first: Any) -> list[Any]:
     return found[reach:]
 
 
+def polynomial_solution(
+    a: big.fmpz_poly, b: big.fmpz_poly, rest: big.fmpz_poly, first: Any, terms: int
+) -> big.fmpz_poly:
+    """So many terms of that `solution`, from polynomials."""
+    added: list[Any] = rest.coeffs()[: terms - 1]
+    added += [0] * (terms - 1 - len(added))
+    return big.fmpz_poly(solution(weights_of(a, 0, 1), weights_of(b, 0, 1), added, big.fmpz(first)))
+
+
 def pairs(a: Given, b: Given) -> Iterator[Weights]:
     """For outcomes so far apart that a polynomial would be mostly zeros. The sums are in no order."""
     sums: Weights = {}

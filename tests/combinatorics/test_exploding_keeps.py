@@ -9,6 +9,7 @@ from math import comb
 import pytest
 
 from exactdice import evaluate
+from exactdice.combinatorics import series_highest
 from exactdice.combinatorics.power_sums import Tails
 from exactdice.limits import Budget
 from tests.combinatorics.test_fast_paths import tallied
@@ -46,6 +47,34 @@ def test_first_terms(seed):
     found = evaluate(text)
     assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_first_terms_by_recurrence(seed, monkeypatch):
+    """It is chosen only for more dice than can be enumerated. With 9 sides or more, it shortens the die."""
+    monkeypatch.setattr(series_highest, "by_products", series_highest.by_recurrence)
+    rng = random.Random(seed)
+    sides = rng.choice([2, 3, 4, 5, 9, 10])
+    triggers = rng.sample(range(1, sides + 1), rng.randint(1, min(sides - 1, 2)))
+    count = 3 if sides > 5 else rng.randint(3, 4)
+    kept, over, last = rng.randint(2, count - 1), exploding(sides, triggers), 2 * sides + 7
+    chances = [over(last), *(over(face - 1) - over(face) for face in range(last, 0, -1))]
+    wanted = tallied([(count, chances)], lambda roll: sum(last + 1 - face for face in roll[:kept]))
+    found = evaluate(f"{count}d{sides}!!{{{', '.join(map(str, triggers))}}}kh{kept}")
+    assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
+    assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+def test_a_test_on_a_large_exploding_keep_is_little_work():
+    """Each die shows i with chance 1 / 2^i. So rolls with one total are equally likely, and need only be counted."""
+    with Budget(400_000):
+        found = evaluate("300d{(d2!! + 1) / 2}dl1").probability(900)
+    wanted = F()
+    for lowest in range(3):
+        spare = 900 - 299 * (lowest + 1)
+        ways = comb(spare + 299, 299) - (comb(spare - 1, 299) if spare else 0)  # less those with none on the lowest
+        wanted += F(ways, 2 ** (spare + 300 + 300 * lowest))
+    assert found == wanted
 
 
 def assert_mean_by_levels(text, over, count, skip, kept, levels):

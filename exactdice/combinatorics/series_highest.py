@@ -1,0 +1,99 @@
+"""The first chances of the sum of the highest of like dice with no highest face.
+
+As in `keep`, this conditions on the face of the last die kept, and only the first few faces can be that. What a better
+die adds to it is N / Q, where Q is the die's own denominator if that is short. So the face gives H / Q^(keep - 1),
+where H is the sum of ways(j) N^j Q^(keep - 1 - j). Each face is worked out of the total weight that it needs.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate
+from math import comb
+from typing import NamedTuple
+
+from flint import fmpz_poly
+
+from exactdice import limits
+from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics import series_costs, sums
+from exactdice.combinatorics.keep import ways_by_better
+from exactdice.combinatorics.polynomials import ONE, Poly
+from exactdice.combinatorics.series import Series
+
+_TRIFLING = 2000  # steps, under which the recurrence would save nothing
+
+
+class LastKept(NamedTuple):
+    """A face with the weights `on` it and `under` it, and N in the same measure. It has `room` for so many terms."""
+
+    dice: int
+    keep: int
+    on: int
+    under: int
+    better: Poly
+    room: int
+
+
+def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
+    head = die.terms(faces := -(-terms // keep))
+    top, bottom = die.ratio() if die.size < terms else (die.terms(terms), ONE)
+    top, bottom = top * bottom.denom(), bottom * bottom.denom()
+    short, die_bits = max(top.length(), bottom.length()), poly.bits(head)
+    bits = count * die_bits + poly.bits(top) * min(keep, 1 + terms // short)
+    ways = {by_products: series_costs.highest_by_products(faces, keep, terms, short, bits)}
+    if die.size < terms and ways[by_products].steps > _TRIFLING:
+        product = top.numer() * bottom.numer()
+        factors = _count_terms(product * _shortener(product))
+        ways[by_recurrence] = series_costs.highest_by_recurrence(faces, keep, terms, short, bits, factors)
+    way = limits.cheapest(ways)
+    limits.foresee(series_costs.series_product(terms, count * die_bits))
+    powers = list(accumulate([bottom] * (keep - 1), lambda a, b: a.mul_low(b, terms), initial=ONE))
+    rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
+    for face in reversed(range(faces)):
+        on, better, room = head[face], rest.left_shift(1), terms - keep * face
+        rest, under, total = better + on * bottom, under - on, total.left_shift(keep)
+        if on:
+            scale = on.q.lcm(under.q)
+            last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
+            total += way(last, powers) / scale**count
+    return poly.expand(total, powers[-1], terms)
+
+
+def by_products(last: LastKept, powers: Sequence[Poly]) -> Poly:
+    """H, by Horner's rule. `powers` has those of Q."""
+    count, keep, on, under, better, room = last
+    total = Poly()
+    for ways, power in zip(reversed(ways_by_better(count, keep, on, under)), powers, strict=True):
+        total = total.mul_low(better, room) + power.truncate(room) * ways
+    return total
+
+
+def by_recurrence(last: LastKept, powers: Sequence[Poly]) -> Poly:
+    """H, with a few small products for each term, however many dice are kept.
+
+    Put A = N / Q and G = H / Q^(k - 1) in the equation of keep.best_by_recurrence. Write W for N + u Q, S for
+    N' Q - N Q', and R for v^(n - k + 1) (W - v Q)^(k - 1) - u^(n - k + 1) N^(k - 1). It then becomes
+    W Q H' = (n S + (k - 1) W Q') H + k C(n, k) S R.
+    """
+    count, keep, on, under, better, room = last
+    top, bottom = better.numer(), powers[1].numer() * better.denom()
+    terms = min(room, (keep - 1) * max(top.degree(), bottom.degree()) + 1)
+    whole = top + (on + under) * bottom
+    shortener = _shortener(whole * bottom)
+    slope = (top.derivative() * bottom - top * bottom.derivative()) * shortener
+    a = whole * bottom * shortener
+    b = count * slope + (keep - 1) * whole * bottom.derivative() * shortener
+    rest = fmpz_poly()
+    for sign, weight, die in ((1, under, top + on * bottom), (-1, on + under, top)):
+        ways = sign * keep * comb(count, keep) * weight ** (count - keep + 1)
+        rest += (die ** (keep - 1)).mul_low(slope, terms) * ways
+    first = ways_by_better(count, keep, on, under)[0] * bottom[0] ** (keep - 1)
+    return Poly(sums.polynomial_solution(a, b, rest, first, terms), better.denom() ** (keep - 1))
+
+
+def _shortener(product: fmpz_poly) -> fmpz_poly:
+    """1 or (1 - x)^2, whichever leaves fewer terms. Times 1 - x, a run of equally likely faces leaves only its ends."""
+    return min(fmpz_poly([1]), fmpz_poly([1, -2, 1]), key=lambda factor: _count_terms(product * factor))
+
+
+def _count_terms(polynomial: fmpz_poly) -> int:
+    return sum(map(bool, polynomial.coeffs()))
