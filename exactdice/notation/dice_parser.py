@@ -37,7 +37,7 @@ _NO_MODIFIER = frozenset("+-*/),}<>=")  # signs that plainly start none
 _SHORT = pattern(r"[kd](?![a-z])|[kd](?=k[hl]|d[hl]|cs)")
 _FOREIGN = pattern(r"(cf|mi|ma|[rxep])(?![a-z])\s*(" + COMPARISON + r")?(-?[0-9]+)?")
 _COMPARISON = pattern(COMPARISON)
-_TRIGGER = pattern(rf"(?:({COMPARISON})\s*|(?!-))(-?[0-9]+)|{COMPARISON}")
+_TRIGGER = pattern(rf"(?:({COMPARISON})\s*|(?=[0-9]))([-+]?(?:[0-9]+|\w+|\([^()]*\)))?")
 _FAILURES = pattern(r"f(?=[-0-9({<>=≤≥])")
 _LONE_BRACES = pattern(r"\{[^{}]*\}\s*[,)]")
 _OF_A_MACRO = pattern(r"[@?&%]\{|@[a-z]|\s#|^\s*[/!][a-z]|\[\[")
@@ -227,8 +227,10 @@ class DiceParser(Scanner, ABC):
             return [self._condition("!")]
         if not (found := _TRIGGER.match(self.text, self.position)):
             return []
-        sign, number = found.groups("") if found[2] else (found[0], "")
-        readings = foreign.trigger_readings(foreign.Form(self.since(dice_start), "", sign, number))
+        sign, value = found[1] or "", self.source.text[found.start(2) : found.end(2)]
+        readings = foreign.trigger_readings(foreign.Form(self.since(dice_start), "", sign, value))
+        if sign and DIE_LETTER.match(self.text[found.end(1) :].lstrip(" +-0123456789")):
+            del readings[0]  # nothing explodes on other dice
         raise self.error("tools differ on this; " + self._instead(dice_start, found.end(), readings), self.position)
 
     def _foreign(self, found: re.Match[str], dice_start: int, earlier: list[Modifier]) -> NotationError:

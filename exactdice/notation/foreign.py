@@ -57,7 +57,7 @@ def _critical_failures(form: Form, condition: str) -> list[Rewrite]:
 
 
 def trigger_readings(form: Form) -> list[Rewrite]:
-    """Of a comparison that touches an explosion, with which `form.dice` ends."""
+    """Of a comparison that touches an explosion, with which `form.dice` ends. The first is to explode on it."""
     dice, sign, number = form.dice, form.sign or "=", form.number or "5"
     purpose = f"to explode on that (Roll20's {sign} means {sign}=)" if sign in _INCLUSIVE else "to explode on that"
     found = [Rewrite(f"{dice}({_INCLUSIVE.get(sign, sign)}{number})", purpose)]
