@@ -256,10 +256,16 @@ def steps_left() -> float:
 
 
 def _refusal(what: str, limit: int, unit: str) -> LimitError:
-    return LimitError(
-        f"{what} would pass the limit of {scaled(limit):,} {unit}. "
-        "Ask for less, or raise the limits with --limit 10 (in Python, raised_limits(10))"
-    )
+    return LimitError(f"{what} would pass the limit of {scaled(limit):,} {unit}. Ask for less, or {how_to_raise()}")
+
+
+def next_factor() -> int:
+    """One to try when the limits in force are too low."""
+    return 10 * max(1, round(_factor.get()))
+
+
+def how_to_raise() -> str:
+    return f"raise the limits with --limit {next_factor()} (in Python, raised_limits({next_factor()}))"
 
 
 @contextmanager

@@ -73,6 +73,11 @@ def test_limits_can_be_moved():
             assert evaluate("1000d6").mean() == 3500
 
 
+def test_a_refusal_suggests_more_than_the_limits_in_force():
+    with raised_limits(10), pytest.raises(LimitError, match=r"--limit 100 \(in Python, raised_limits\(100\)\)"):
+        evaluate("1000000d1000000")
+
+
 def fits(factor, work):
     try:
         with raised_limits(factor):

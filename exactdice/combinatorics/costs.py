@@ -15,7 +15,7 @@ READ = "reading this pool"
 LISTING = "listing every sorted roll of this pool"
 CHAIN = "solving for the states of this rule"
 REACHING = "reaching this total"
-ENDLESS = "following these exploding dice"
+ENDLESS = "following these exploding dice with no cap (such as d6!cap5)"
 
 VAST = 10**18  # past any limit, and small enough for arithmetic with floats
 

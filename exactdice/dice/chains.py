@@ -258,7 +258,7 @@ class Chain:
         return LimitError(
             f"this rule goes on to ever new states, such as {self.name(state.key)}, past the limit on those. "
             "Give it a case that ends it, and keep totals out of its arguments, as in 1 + rounds(hp). "
-            "If it does end, raise the limits with --limit 10 (in Python, raised_limits(10))"
+            f"If it does end, {limits.how_to_raise()}"
         )
 
     def _endless_results(self, state: State) -> LimitError:

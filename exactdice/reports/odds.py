@@ -58,7 +58,8 @@ class Odds:
         notes = self.expression.notes()
         if self.roll.numeric and self.mean is None:
             notes.append(
-                "The exact mean is over the limit on work, so it is left out. Try --limit 10, or cap the explosions."
+                "The exact mean is over the limit on work, so it is left out. "
+                f"Try --limit {limits.next_factor()}, or cap the explosions."
             )
         return notes
 

@@ -8,8 +8,8 @@ from page.fields import as_items
 
 # Messages name the options of the command line. The page has a control for each, and these are its words for them.
 _WORDING = {
-    r" with --limit 10 \(in Python, raised_limits\(10\)\)": "",
-    r"Try --limit 10": "Raise the limits",
+    r" with --limit \w+ \(in Python, raised_limits\(\w+\)\)": "",
+    r"Try --limit \w+": "Raise the limits",
     r"; --full (lists|shows)": r"; “Every outcome” \1",
     r"add --dialect roll20, foundry or avrae": "choose its tool under “Read as”",
     r"(?:, or|with) --set \w+=(?:3|VALUE)": "",
