@@ -5,8 +5,8 @@ die adds to it is N / Q, where Q is the die's own denominator if that is short. 
 where H is the sum of ways(j) N^j Q^(keep - 1 - j). Each face is worked out of the total weight that it needs.
 """
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable
+from functools import cache
 from math import comb
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
         ways[by_recurrence] = series_costs.highest_by_recurrence(faces, keep, terms, short, bits, factors)
     way = limits.cheapest(ways)
     limits.foresee(series_costs.series_product(terms, count * die_bits))
-    powers = list(accumulate([bottom] * (keep - 1), lambda a, b: a.mul_low(b, terms), initial=ONE))
+    power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
     rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
     for face in reversed(range(faces)):
         on, better, room = head[face], rest.left_shift(1), terms - keep * face
@@ -54,20 +54,20 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
         if on:
             scale = on.q.lcm(under.q)
             last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
-            total += way(last, powers) / scale**count
-    return poly.expand(total, powers[-1], terms)
+            total += way(last, power) / scale**count
+    return poly.expand(total, power(keep - 1), terms)
 
 
-def by_products(last: LastKept, powers: Sequence[Poly]) -> Poly:
-    """H, by Horner's rule. `powers` has those of Q."""
+def by_products(last: LastKept, power: Callable[[int], Poly]) -> Poly:
+    """H, by Horner's rule. `power` gives those of Q."""
     count, keep, on, under, better, room = last
     total = Poly()
-    for ways, power in zip(reversed(ways_by_better(count, keep, on, under)), powers, strict=True):
-        total = total.mul_low(better, room) + power.truncate(room) * ways
+    for exponent, ways in enumerate(reversed(ways_by_better(count, keep, on, under))):
+        total = total.mul_low(better, room) + power(exponent).truncate(room) * ways
     return total
 
 
-def by_recurrence(last: LastKept, powers: Sequence[Poly]) -> Poly:
+def by_recurrence(last: LastKept, power: Callable[[int], Poly]) -> Poly:
     """H, with a few small products for each term, however many dice are kept.
 
     Put A = N / Q and G = H / Q^(k - 1) in the equation of keep.best_by_recurrence. Write W for N + u Q, S for
@@ -75,7 +75,7 @@ def by_recurrence(last: LastKept, powers: Sequence[Poly]) -> Poly:
     W Q H' = (n S + (k - 1) W Q') H + k C(n, k) S R.
     """
     count, keep, on, under, better, room = last
-    top, bottom = better.numer(), powers[1].numer() * better.denom()
+    top, bottom = better.numer(), power(1).numer() * better.denom()
     terms = min(room, (keep - 1) * max(top.degree(), bottom.degree()) + 1)
     whole = top + (on + under) * bottom
     shortener = _shortener(whole * bottom)
