@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from exactdice import limits
 from exactdice.combinatorics import line, methods
 from exactdice.combinatorics.keep import Group
-from exactdice.dice import costs, symbols, unbounded
+from exactdice.dice import costs, records, symbols, unbounded
 from exactdice.dice.agreement import agreed
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import (
@@ -65,6 +65,12 @@ def scored(die: Roll, score: Score | None) -> Roll:
     if score is None:
         return die
     return mapped(finite_for(die, *score), score.__call__)
+
+
+def shares_of(face: Outcome, scores: Sequence[Score | None]) -> records.Record:
+    """What a die adds to each of several counts, or totals with no score, as the face of a symbol die."""
+    fields = tuple(f"share{place}" for place in range(len(scores)))
+    return records.symbols(fields, [score(face) if score else face for score in scores])
 
 
 def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list[Group]]:
@@ -170,7 +176,9 @@ def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Dist
     asked = [query.asks for query, _ in queries]
     numbered = all(type(face) is int for face in faces)
     if set(asked) == {Asks.TOTAL} and numbered and all(window.keep == size for _, window in queries):
-        return _joint_totals(groups, [query.score for query, _ in queries], faces)
+        scores = [query.score for query, _ in queries]
+        dice = [(count, mapped(die, lambda face: shares_of(face, scores)).weight_of) for count, die in groups]
+        return Distribution.in_order(symbols.total(dice), numeric=False)
     if len(queries) == 1 and (found := pattern(groups, *queries[0])) is not None:
         return tally(((most,), weight) for most, weight in found.weight_of.items())
     return _folded(faces, weights, queries)
@@ -204,23 +212,6 @@ def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[
         (tuple(checked(result(state)) for (_, result), state in zip(readers, states, strict=True)), weight)
         for states, weight in ended.items()
     )
-
-
-def _joint_totals(groups: FiniteGroups, scores: list[Score | None], faces: list[int]) -> Distribution:
-    """Several totals are the digits of one, in a base wide enough that none carries."""
-    size = sum(count for count, _ in groups)
-    points = [{face: score(face) if score else face for face in faces} for score in scores]
-    digits, place = [], 1
-    for table in points:
-        lowest = min(table.values())
-        digits.append((place, lowest, base := size * (max(table.values()) - lowest) + 1))
-        place *= base
-
-    def packed(face: int) -> int:
-        return sum(place * (table[face] - lowest) for table, (place, lowest, _) in zip(points, digits, strict=True))
-
-    total = add_up([repeated(die.map(packed), count) for count, die in groups])
-    return mapped(total, lambda x: tuple(x // place % base + size * lowest for place, lowest, base in digits))
 
 
 def _extreme(rolls: Sequence[Any], highest: bool) -> Roll:

@@ -4,15 +4,16 @@ For finite dice every value is fixed. Exploding dice are unrolled to some depth.
 an answer that the open dice affect is an endless roll: right by itself, but not independent of the others.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import comb
 from typing import Any
 
-from exactdice.dice.conditions import Faces, Score, bounds, finite_for, parted
-from exactdice.dice.distribution import Distribution, certain, mapped, mixture, needs_cap
+from exactdice.dice import die_by_die
+from exactdice.dice.conditions import Faces, bounds, parted
+from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
 from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern, weighted_total
-from exactdice.dice.outcomes import Number, Outcome
+from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import (
     Die,
     Either,
@@ -21,7 +22,7 @@ from exactdice.dice.parts import (
     Part,
     Together,
     by_faces,
-    each_die,
+    dice_of,
     either,
     fixed_dice,
     hands,
@@ -30,13 +31,20 @@ from exactdice.dice.parts import (
 )
 from exactdice.dice.queries import Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
-from exactdice.errors import DiceError, LimitError
 
 _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
 
 
-def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fraction, tuple[Any, ...]]]:
-    """Each case with its chance. The most open come first, so that a depth too shallow shows itself early."""
+def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterable[tuple[Number, tuple[Any, ...]]]:
+    """Each case with its share."""
+    are_totals = all(query.asks is Asks.TOTAL and not query.cuts for query in queries)
+    if are_totals and (found := die_by_die.cases(part, [query.score for query in queries], depth)):
+        return found
+    return _hand_by_hand(part, queries, depth)
+
+
+def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fraction, tuple[Any, ...]]]:
+    """The most open come first, so that a depth too shallow shows itself early."""
     reach = max(sum(cut.dice for cut in query.cuts) for query in queries)
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
     top = int(max([_top_face(part), *counted])) + depth
@@ -58,29 +66,11 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fr
 def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:
     """The sum of some totals or counts, each times a factor, where that needs no cases."""
     if not any(query.cuts for _, query in totals):
-        return _die_by_die(part, [(factor, query.score) for factor, query in totals])
+        return die_by_die.weighted(part, [factor for factor, _ in totals], [query.score for _, query in totals])
     if any(query.score or has_sifts(query.cuts) for _, query in totals) or not (dice := fixed_dice(part)):
         return None
     size = sum(count for count, _ in dice)
     return weighted_total(by_faces(dice), [(factor, window(query.cuts, size)) for factor, query in totals])
-
-
-def _die_by_die(part: Part, scores: Sequence[tuple[int, Score | None]]) -> Roll | None:
-    """With nothing cut, each die adds its own share of every term. A term with no score takes the face itself."""
-    is_added = any(score is None for _, score in scores)
-    if is_added and not all(die.faces.numeric and not die.faces.open_ends for die in dice_of(part)):
-        return None
-    conditions = [test for _, score in scores for test in score or ()]
-
-    def points(face: Outcome) -> Number:
-        return sum(factor * (score(face) if score else face) for factor, score in scores)
-
-    try:
-        return total(each_die(part, lambda die: Die(mapped(finite_for(die.faces, *conditions), points), None)))
-    except LimitError:
-        raise
-    except DiceError:  # the cases may do without: extra dice that both add and subtract, or a die that is not rolled
-        return None
 
 
 def finite_answer(part: Part, query: Query) -> Roll:
@@ -120,26 +110,8 @@ def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple
     return add_up([kept_total(tails, places, query.score), total(Together(tuple(runs)), query.score)])
 
 
-def dice_of(part: Part) -> Iterator[Die]:
-    match part:
-        case Die():
-            yield part
-        case Extras():
-            yield part.die
-        case Together(inside) | Either(inside):
-            for _, inner in inside:
-                yield from dice_of(inner)
-
-
 def has_tail(part: Part) -> bool:
     return any(die.faces.open_ends for die in dice_of(part))
-
-
-def is_finite(part: Part) -> bool:
-    match part:
-        case Together(inside) | Either(inside):
-            return all(is_finite(inner) for _, inner in inside)
-    return isinstance(part, Die) and not part.faces.open_ends
 
 
 def _top_face(part: Part) -> int:

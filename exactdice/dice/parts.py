@@ -1,7 +1,7 @@
 """What a pool is made of. Dice that add dice make its size a roll too, so a pool is a small tree of parts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -70,6 +70,24 @@ def each_die(part: Part, change: Callable[[Die], Part]) -> Part:
     if isinstance(part, Together):
         return Together(tuple((count, each_die(inner, change)) for count, inner in part.parts))
     return Either(tuple((chance, each_die(inner, change)) for chance, inner in part.cases))
+
+
+def dice_of(part: Part) -> Iterator[Die]:
+    match part:
+        case Die():
+            yield part
+        case Extras():
+            yield part.die
+        case Together(inside) | Either(inside):
+            for _, inner in inside:
+                yield from dice_of(inner)
+
+
+def is_finite(part: Part) -> bool:
+    match part:
+        case Together(inside) | Either(inside):
+            return all(is_finite(inner) for _, inner in inside)
+    return isinstance(part, Die) and not part.faces.open_ends
 
 
 def only(part: Part, test: Condition) -> Part:

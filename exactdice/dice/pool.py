@@ -251,7 +251,7 @@ def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
     if isinstance(dice, Rolled):
         yield Fraction(1), dice
         return
-    kinds = {die.fresh for die in joint.dice_of(dice.part)}
+    kinds = {die.fresh for die in parts.dice_of(dice.part)}
     fresh = kinds.pop() if len(kinds) == 1 else None  # among mixed dice a face does not tell which die it is on
     rolls: dict[tuple[Outcome, ...], Fraction] = dice.apply(tuple).probabilities()
     limits.charge(costs.fixing_rolls(len(rolls)))

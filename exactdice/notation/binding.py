@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.dice import joint
+from exactdice.dice import parts
 from exactdice.dice.distribution import Distribution, needs_cap
 from exactdice.dice.expansion import Value, settled
 from exactdice.dice.outcomes import Number, field
@@ -121,7 +121,7 @@ class Binder:
         others = {key for asked in questions for key in asked.keys} - {let.key}
         hung_on = {key for asked in questions for setting in asked.settings for key in setting.free()}
         hung_on |= {key for read in reads for key in read.free()} - {let.key}
-        is_finite = joint.is_finite(pool.part)
+        is_finite = parts.is_finite(pool.part)
         is_awaited = is_finite and any(let.key in read.free() for read in sight.waiting)
         if not others and not is_awaited and hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]

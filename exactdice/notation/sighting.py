@@ -6,7 +6,6 @@ The cases are then split by one question after another, until every read can be 
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import prod
@@ -100,8 +99,8 @@ def against_one_die(step: Step, call: Call) -> Value:
     return None
 
 
-def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Fraction, Answers]]:
-    """Each way that the looks can be answered together, with its chance. Exploding dice are unrolled to that depth."""
+def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
+    """Each way that the looks can be answered together, with its share. Exploding dice are unrolled to that depth."""
     sources = {source for view, _ in looks for source in _sources(view)}
     if any(_picks_a_field(view) for view, _ in looks):
         return _of_one_field(pools, looks, depth)
@@ -113,7 +112,7 @@ def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -
             queries = [query._replace(cuts=pool.cuts + query.cuts) for query in queries]
             if not any(has_sifts(query.cuts) for query in queries):
                 return joint.cases(pool.part, queries, depth)
-    return [(chance, values) for values, chance in crossed(looks, pools).probabilities().items()]
+    return [(weight, values) for values, weight in crossed(looks, pools).weight_of.items()]
 
 
 def _views(view: View) -> Iterator[View]:
@@ -134,7 +133,7 @@ def _picks_a_field(view: View) -> bool:
 
 def _of_one_field(
     pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int
-) -> Iterable[tuple[Fraction, Answers]]:
+) -> Iterable[tuple[Number, Answers]]:
     """If every look starts with the same field of the same pool, they are looks at a pool of that field."""
     firsts = {(view.source, view.cuts[:1]) for view, _ in looks}
     rest = [(view._replace(cuts=view.cuts[1:]), query) for view, query in looks]

@@ -1,0 +1,88 @@
+"""Several counts and totals of one pool with nothing cut, against playing every die."""
+
+import random
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from exactdice import evaluate
+from exactdice.limits import Budget
+from tests.oracle import every_path
+
+D4 = (1, 2, 3, 4)
+
+
+def exploded(roll, first, triggers, cap=99):
+    dice = [first]
+    while dice[-1] in triggers and len(dice) <= cap:
+        dice.append(roll(D4))
+    return dice
+
+
+def rerolled(roll):
+    face = roll(D4)
+    return roll(D4) if face == 1 else face
+
+
+POOLS = {
+    "2d4": lambda roll: [roll(D4), roll(D4)],
+    "(d3 - 1)d4": lambda roll: [roll(D4) for _ in range(roll((0, 1, 2)))],
+    "d{-1, 1/2, 4}": lambda roll: [roll((-1, Fraction(1, 2), 4))],
+    "only(2d4, >= 2)": lambda roll: [face for face in (roll(D4), roll(D4)) if face >= 2],
+    "d4!cap2": lambda roll: exploded(roll, roll(D4), [4], cap=2),
+    "d4!": lambda roll: exploded(roll, roll(D4), [4]),
+    "d4!{1}": lambda roll: exploded(roll, roll(D4), [1]),
+    "d4ro1!": lambda roll: exploded(roll, rerolled(roll), [4]),
+    "(d2 - 1)d4!": lambda roll: exploded(roll, roll(D4), [4]) if roll((0, 1)) else [],
+    "d4!!": lambda roll: [sum(exploded(roll, roll(D4), [4]))],
+}
+READS = {
+    "r": lambda face: face,
+    "count(r, >= 3)": lambda face: face >= 3,
+    "count(r, 1)": lambda face: face == 1,
+    "count(r, 4)": lambda face: face == 4,
+    "count(r, >= 3, 1)": lambda face: (face >= 3) - (face == 1),
+    "(r cs{2, 3})": lambda face: face in (2, 3),
+}
+BODIES = {
+    "{0} >= 2 and {1} < 2": lambda a, b: a >= 2 and b < 2,
+    "if {0} == 1 then max(min({1}, 5), -2) else 9": lambda a, b: max(min(b, 5), -2) if a == 1 else 9,
+    "({0} > 0) + 2 * ({1} > 0) + 4 * ({0} > 3)": lambda a, b: (a > 0) + 2 * (b > 0) + 4 * (a > 3),
+}
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_it_matches_to_within_the_rolls_left_out(seed):
+    rng = random.Random(seed)
+    pools, reads, body = rng.sample([*POOLS], rng.randint(1, 2)), rng.sample([*READS], 2), rng.choice([*BODIES])
+
+    def play(roll):
+        dice = [face for pool in pools for face in POOLS[pool](roll)]
+        return BODIES[body](*[sum(map(READS[read], dice)) for read in reads])
+
+    text = f"let r = {{{' + '.join(pools)}}} in {body.format(*reads)}"
+    wanted, left_out = every_path(play, rarest=4**8)
+    assert left_out < Fraction(1, 500)
+    found = evaluate(text)
+    for outcome in {*wanted, *found.outcomes()}:
+        assert 0 <= found.probability(outcome) - wanted.get(outcome, 0) <= left_out, text
+
+
+def test_hits_and_glitches_with_exploding_sixes_are_little_work():
+    """Each die ends on 1 to 5. Under two hits is no 5 or 6 at all, or one 5, or one 6 and no 5."""
+    with Budget(20_000):
+        found = evaluate("let r = 24d6! in count(r, >=5) < 2 and count(r, 1) > 12").chance()
+    wanted = Fraction()
+    for ones in range(13, 25):
+        rest = 24 - ones
+        no_five = Fraction(3**rest, 6**24)
+        wanted += comb(24, ones) * no_five * (1 + Fraction(rest, 3) + Fraction(24, 6))
+    assert found == wanted
+
+
+def test_two_counts_of_a_rolled_number_of_dice_are_little_work():
+    """An attack hits with 2/3. It then wounds outright on a 6, or on a 4 or 5 if a save of 1/2 fails."""
+    with Budget(400_000):
+        wounds = evaluate("let w = (60d6cs>=3)d6 in (count(w, {4, 5}))d6cs<=3 + count(w, 6)")
+    assert wounds.weights() == {n: comb(60, n) * 2**n * 7 ** (60 - n) for n in range(61)}
