@@ -32,7 +32,6 @@ from exactdice.notation.values import (
     Open,
     Pending,
     Sighted,
-    answering,
     is_fixed,
 )
 
@@ -232,7 +231,7 @@ def _sightings(key: str, pool: Pool, looks: tuple[Look, ...], factors: tuple[int
     for chance, values in by_sum or answers({key: pool}, looks, depth):
         token = object()
         known = {look: _bound(value, token) for look, value in zip(looks, values, strict=True)}
-        cases.append(Case(chance, Sighted(answering(known), View(key)), token, Open in map(type, known.values())))
+        cases.append(Case(chance, Sighted(known, View(key)), token, Open in map(type, known.values())))
     return cases
 
 

@@ -1,18 +1,37 @@
-"""Sums and tests of whole numbers, as plain Python functions of the names.
+"""Sums and tests of whole numbers, and reads of a pool that are known, as plain Python functions of the names.
 
 Rules and the cases of a `let` spend most of their time on these, and they need no step, trace or memo. A shortcut
 gives up as soon as it meets any other kind of value, and the node is then worked out in the usual way.
 """
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import chain
 from typing import Any, TypeAlias
 
+from exactdice.dice.conditions import Faces
 from exactdice.dice.outcomes import divide, multiply
+from exactdice.dice.queries import View
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
-from exactdice.notation.syntax import Arithmetic, Call, Compare, Field, If, Literal, Logic, Name, Node, Prefix, RuleCall
-from exactdice.notation.values import Names
+from exactdice.notation.syntax import (
+    Arithmetic,
+    Call,
+    Compare,
+    FaceSet,
+    Field,
+    If,
+    Literal,
+    Logic,
+    Name,
+    Node,
+    Prefix,
+    RuleCall,
+    Test,
+)
+from exactdice.notation.values import Look, Names, Sighted
 
 Shortcut: TypeAlias = Callable[[Names], int]
 
@@ -72,6 +91,8 @@ def _made(node: Node) -> Shortcut | None:
         return None
     if isinstance(node, Call) and node.function.rounding and node.function.on_numbers:
         return _rounded(node.function.on_numbers, node.arguments[0])
+    if isinstance(node, Call) and node.function.one_query:
+        return _read(node)
     if (parts := _of_children(node)) is None:
         return None
     match node:
@@ -108,6 +129,53 @@ def _rounded(rounding: Callable[..., int], inside: Node) -> Shortcut | None:
     if not isinstance(inside, Arithmetic) or "/" not in inside.symbols or not (parts := _of_children(inside)):
         return None
     return _called(rounding, [_folded(parts, [divide if symbol == "/" else multiply for symbol in inside.symbols])])
+
+
+def _read(call: Call) -> Shortcut | None:
+    """Of a named pool whose answers are known, such as `count(r, >= tn)`. Every case asks the same, so that is kept."""
+    pool, *settings = call.arguments
+    parts = [part for node in settings if (part := _setting(node))]
+    if not isinstance(pool, Name) or call.function.gives_dice or len(parts) < len(settings):
+        return None
+
+    @lru_cache(maxsize=64)
+    def look(view: View, *values: Any) -> Look:
+        asked: dict[Look, int] = defaultdict(int)
+        arguments = [
+            Faces(node.symbol, x) if type(node) is Test else x for node, x in zip(settings, values, strict=True)
+        ]
+        try:
+            call.function.run(Sighted(asked, view), *arguments)
+        except DiceError:
+            raise NotWhole from None
+        return next(iter(asked))
+
+    def read(names: Names) -> int:
+        if type(dice := names[pool.key]) is Sighted:
+            answer = dice.known.get(look(dice.view, *[part(names) for part in parts]))
+            if type(answer) is int:
+                return answer
+        raise NotWhole
+
+    return read
+
+
+def _setting(node: Node) -> Callable[[Names], Any] | None:
+    """A whole number, or the value of a condition."""
+    if isinstance(node, Test):
+        node = node.value
+    if isinstance(node, FaceSet):
+        ranges = tuple((face.first.integer, (face.last or face.first).integer) for face in node.faces)
+        return None if None in chain(*ranges) else lambda names: ranges
+    if not (quick := shortcut(node)):
+        return None
+
+    def number(names: Names) -> int:
+        if type(value := quick(names)) is not int:
+            raise NotWhole
+        return value
+
+    return number
 
 
 def _constant(value: int) -> Shortcut:

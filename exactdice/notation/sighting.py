@@ -5,6 +5,7 @@ further down the chain of `let`s, as in `count(a, > highest(b) + 1)`. Such reads
 The cases are then split by one question after another, until every read can be answered.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import product
@@ -22,7 +23,7 @@ from exactdice.dice.unfinished import Unfinished
 from exactdice.notation.step import Evaluating, Step
 from exactdice.notation.syntax import Call, Let, Node, Test
 from exactdice.notation.uses import question
-from exactdice.notation.values import Failed, Look, Names, NeedsEveryDie, Sighted, answering
+from exactdice.notation.values import Failed, Look, Names, NeedsEveryDie, Sighted
 
 Answers: TypeAlias = tuple[Value, ...]
 
@@ -35,8 +36,7 @@ class Sight(NamedTuple):
     waiting: tuple[Node, ...]
 
     def names(self) -> Names:
-        answer = answering(self.known)
-        return {key: Sighted(answer, View(key)) for key in self.pools}
+        return {key: Sighted(self.known, View(key)) for key in self.pools}
 
 
 NO_SIGHT = Sight({}, {}, ())
@@ -46,10 +46,15 @@ class _Unseen(Exception):
     """A read has asked something that is not known yet."""
 
 
+class _SoFar(dict[Look, Value]):
+    def __missing__(self, look: Look) -> Value:
+        raise _Unseen(look)
+
+
 def looks_of(evaluator: Evaluating, reads: Iterable[Node], names: Names, key: str) -> list[Look]:
     """All that the reads ask of one pool, if none hangs on another. A fault shows later, if it is reached."""
-    asked: dict[Look, Value] = {}
-    names = names | {key: Sighted(lambda look: asked.setdefault(look, 0), View(key))}
+    asked: dict[Look, Value] = defaultdict(int)
+    names = names | {key: Sighted(asked, View(key))}
     for read in reads:
         _show(evaluator, read, names)
     return list(asked)
@@ -57,13 +62,7 @@ def looks_of(evaluator: Evaluating, reads: Iterable[Node], names: Names, key: st
 
 def next_looks(evaluator: Evaluating, reads: Iterable[Node], names: Names, sight: Sight) -> dict[Node, Look]:
     """For each read that cannot be answered yet, the first thing that it asks and that is not known."""
-
-    def answer(look: Look) -> Value:
-        if look not in sight.known:
-            raise _Unseen(look)
-        return sight.known[look]
-
-    names, found = names | {key: Sighted(answer, View(key)) for key in sight.pools}, {}
+    names, found = names | sight._replace(known=_SoFar(sight.known)).names(), {}
     for read in reads:
         try:
             _show(evaluator, read, names)
@@ -94,7 +93,7 @@ def against_one_die(step: Step, call: Call) -> Value:
         case [counted, Test(symbol=symbol, value=Call(arguments=[other]) as die)] if call.function.counts:
             if die.function.one_die and question(counted) and question(other):
                 mine, theirs = step.result(counted, True).value, step.result(other, True).value
-                if isinstance(mine, Sighted) and isinstance(theirs, Sighted) and mine.answer == theirs.answer:
+                if isinstance(mine, Sighted) and isinstance(theirs, Sighted) and mine.known is theirs.known:
                     return mine.cut(Sift(Sifts.COMPARED, theirs.cut(die.function.one_die).view, symbol)).size()
     return None
 

@@ -1,6 +1,6 @@
 """What passes between nodes as an expression is worked out. A fixed value travels bare, a roll as its distribution."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -75,22 +75,26 @@ Look: TypeAlias = tuple[View, Query]  # a question about a named pool
 
 
 class Sighted(Readable):
-    """A pool that has been rolled, of which only the answers to some queries are known."""
+    """A pool that has been rolled, of which only the answers to some queries are `known`."""
 
-    __slots__ = ("_view", "answer")
+    __slots__ = ("_view", "known")
 
-    def __init__(self, answer: Callable[[Look], Any], view: View) -> None:
-        self.answer, self._view = answer, view
+    def __init__(self, known: Mapping[Look, Any], view: View) -> None:
+        self.known, self._view = known, view
 
     @property
     def view(self) -> View:
         return self._view
 
     def ask(self, query: Query) -> Any:
-        return self.answer((self._view, query))
+        """A question that was not foreseen sends its `let` to list the rolls instead."""
+        try:
+            return self.known[self._view, query]
+        except KeyError:
+            raise NeedsEveryDie from None
 
     def cut(self, cut: Cut | Sift) -> "Sighted":
-        return Sighted(self.answer, View(self._view.source, (*self._view.cuts, cut)))
+        return Sighted(self.known, View(self._view.source, (*self._view.cuts, cut)))
 
     def field(self, name: str) -> "Sighted":
         return self.cut(Sift(Sifts.FIELD, name))
@@ -99,23 +103,11 @@ class Sighted(Readable):
         """Any pool that meets this one is either sighted with it, or shows fixed faces."""
         if isinstance(other, Sighted):
             return other
-        return Sighted(self.answer, View(other))
+        return Sighted(self.known, View(other))
 
 
 class NeedsEveryDie(Exception):
     """A use of a Sighted pool that no answer can serve, such as keeping a rolled number of its dice."""
-
-
-def answering(known: Mapping[Look, Any]) -> Callable[[Look], Any]:
-    """The answers for a Sighted pool. A question that was not foreseen sends its `let` to list the rolls instead."""
-
-    def answer(look: Look) -> Any:
-        try:
-            return known[look]
-        except KeyError:
-            raise NeedsEveryDie from None
-
-    return answer
 
 
 def is_fixed(value: Value) -> bool:
