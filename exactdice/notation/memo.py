@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+from exactdice.dice.agreement import identity
 from exactdice.dice.distribution import Distribution
 from exactdice.notation import syntax
 from exactdice.notation.results import Result
@@ -22,19 +23,9 @@ class Memo:
 
     @staticmethod
     def key(node: syntax.Node, names: Names, as_pool: bool) -> Hashable:
-        free = node.free()
-        if not free:
+        if not node.free():
             return node, as_pool
-        if node.inputs is None:
-            node.inputs = _inputs(node)
-        sums, others = node.inputs
-        if sums:
-            try:
-                whole = [value(names) for value in sums]
-                return node, as_pool, *whole, *map(type, whole), *identities(names, others), None
-            except NotWhole:
-                pass
-        return node, as_pool, *identities(names, free)
+        return node, as_pool, *_read_by(node, names)
 
     def keep(self, key: Hashable, result: Result) -> None:
         if isinstance(roll := result.value, Distribution):
@@ -58,17 +49,32 @@ def mark_shared(tree: syntax.Node) -> None:
                 child.is_costly = True
 
 
-def _inputs(node: syntax.Node) -> tuple[list[Shortcut], frozenset[str]]:
+def _read_by(node: syntax.Node, names: Names) -> list[Hashable]:
+    """All that the value of a node hangs on."""
+    if node.inputs is None:
+        node.inputs = _inputs(node)
+    sums, others = node.inputs
+    found = identities(names, others)
+    for part, quick in sums:
+        try:
+            found.append(identity(quick(names)))
+        except NotWhole:
+            found.append((None, *_read_by(part, names)))
+    return found
+
+
+def _inputs(node: syntax.Node) -> tuple[list[tuple[syntax.Node, Shortcut]], frozenset[str]]:
     """The sums through which a node reads names, and the other names. `(min(a, 3))d6` is one roll for most `a`."""
-    sums, others, waiting = list[Shortcut](), frozenset[str](), [node]
+    sums, others, waiting, outer = [], frozenset[str](), [node], node.free()
     while waiting:
         part = waiting.pop()
         if isinstance(part, syntax.RuleCall):
-            others |= part.rule.captured
-        if isinstance(part, syntax.Name | syntax.Let | syntax.Inside):
-            others |= part.free()
-        elif part.free() and part is not node and not isinstance(part, syntax.Field) and (quick := shortcut(part)):
-            sums.append(quick)
+            others |= part.rule.captured & outer
+        is_inner = part is not node and not isinstance(part, syntax.Field)
+        if isinstance(part, syntax.Name | syntax.Inside):
+            others |= part.free() & outer
+        elif is_inner and part.free() and part.free() <= outer and (quick := shortcut(part)):
+            sums.append((part, quick))
         else:
             waiting += part.children()
     return sums, others

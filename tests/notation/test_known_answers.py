@@ -1,0 +1,50 @@
+"""Reads of a named pool whose answers are known, which are looked up and not worked out."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import comb
+
+import pytest
+
+from exactdice import Distribution, NotationError, evaluate
+from exactdice.limits import Budget
+
+BODIES = {  # of the dice from the highest down, and of a d3
+    "count(r, >= t) * nth(r, t)": lambda r, t: sum(x >= t for x in r) * r[t - 1],
+    "count(r, {1, 3..4}) * highest(r, 2) - size(r)": lambda r, t: sum(x != 2 for x in r) * sum(r[:2]) - 3,
+    "count(r, > lowest(r) + t - 1) * lowest(r)": lambda r, t: sum(x > r[-1] + t - 1 for x in r) * r[-1],
+    "let k = r kh2 in lowest(k) * lowest(r) * count(k, t)": lambda r, t: r[1] * r[2] * r[:2].count(t),
+    "let u = highest(r) - t in count(r, > u) * u * t": lambda r, t: sum(x > r[0] - t for x in r) * (r[0] - t) * t,
+    "let f(p, n) = nth(p, n) * n in f(r, 1) - f(r dh1, t)": lambda r, t: r[0] - sum(r[t : t + 1]) * t,
+    "count(r, >= t, == 1) * largest_set(r)": lambda r, t: (sum(x >= t for x in r) - r.count(1)) * max(map(r.count, r)),
+}
+
+
+@pytest.mark.parametrize("names", ["t = d3, r = 3d4", "r = 3d4, t = d3"])
+@pytest.mark.parametrize("body", BODIES)
+def test_every_roll(names, body):
+    rolls = product(product((1, 2, 3, 4), repeat=3), (1, 2, 3))
+    wanted = Counter(BODIES[body](sorted(dice, reverse=True), t) for dice, t in rolls)
+    assert evaluate(f"let {names} in {body}") == Distribution(wanted)
+
+
+@pytest.mark.parametrize("place", ["t - 1", "t == 1"])
+def test_a_fault_in_a_read_has_its_place(place):
+    text = f"let t = d2, r = 3d4 in t * highest(r) * nth(r, 1) * nth(r, {place})"
+    with pytest.raises(NotationError, match="a place in a pool") as error:
+        evaluate(text)
+    assert error.value.position == text.rindex("nth")
+
+
+def test_a_let_is_worked_out_once_for_each_sum_that_it_reads():
+    """There are 231 ways for the two counts to fall, and 41 numbers of dice."""
+    text = "let h = 20d6 in if count(h, 1) > 99 then 0 else let w = (count(h, >=3) + count(h, 6))d6 in {}"
+    with Budget(600_000):
+        found = evaluate(text.format("count(w, 6) * count(w, 5) == 0")).chance()
+    wanted = Fraction()
+    for once, twice in product(range(21), repeat=2):
+        if (none := 20 - once - twice) >= 0:
+            chance = Fraction(comb(20, once) * comb(20 - once, twice) * 3**once * 2**none, 6**20)
+            wanted += chance * (2 * Fraction(5, 6) ** (once + 2 * twice) - Fraction(4, 6) ** (once + 2 * twice))
+    assert found == wanted
