@@ -5,7 +5,6 @@ an answer that the open dice affect is an endless roll: right by itself, but not
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from math import comb
 from typing import Any
 
@@ -43,7 +42,7 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterable[tuple[Nu
     return _hand_by_hand(part, queries, depth)
 
 
-def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Fraction, tuple[Any, ...]]]:
+def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[tuple[Number, tuple[Any, ...]]]:
     """The most open come first, so that a depth too shallow shows itself early."""
     reach = max(sum(cut.dice for cut in query.cuts) for query in queries)
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
@@ -59,8 +58,12 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
         upper = [Window(min(skip, over), min(skip + keep, over) - min(skip, over)) for skip, keep in windows]
         lower = [Window(max(w.skip - over, 0), w.keep - u.keep) for w, u in zip(windows, upper, strict=True)]
         rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
-        for values, share in joint(finite, list(zip(queries, lower, strict=True))).probabilities().items():
-            yield chance * share, tuple(x if more is None else more + x for x, more in zip(values, rest, strict=True))
+        found = joint(finite, list(zip(queries, lower, strict=True)))
+        share = 1 if len(unrolled) == 1 else chance / found.total_weight  # whole numbers are far quicker
+        for values, weight in found.weight_of.items():
+            if tails or runs:
+                values = tuple(more + x for x, more in zip(values, rest, strict=True))
+            yield share * weight, values
 
 
 def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:

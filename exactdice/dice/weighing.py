@@ -11,7 +11,6 @@ from exactdice import limits
 from exactdice.dice import costs, outcomes
 from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import Outcome, number
-from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
 
 Weighted: TypeAlias = Mapping[Outcome, int]  # ascending
@@ -40,12 +39,12 @@ def tallied(pairs: Iterable[tuple[Outcome, int]]) -> tuple[dict[Outcome, int], b
 
 
 def _ascending(faces: list[Outcome], kinds: set[type]) -> list[Outcome]:
-    """As `outcomes.order` sorts them. Numbers need no such key, whether alone or as one field of like records."""
+    """As `outcomes.order` sorts them. Numbers need no such key, whether alone or as one place in like tuples."""
     if kinds in ({int}, {bool}):
         return sorted(faces)
     if kinds <= _NUMBERS:
         return sorted(faces, key=outcomes.number_order)
-    if len(kinds) > 1 or not fields_of(faces[0]):
+    if len(kinds) > 1 or not isinstance(faces[0], tuple) or len(set(map(len, faces))) > 1 or not faces[0]:
         return sorted(faces, key=outcomes.order)
     columns: list[Iterable[Any]] = []
     for column in zip(*faces, strict=True):

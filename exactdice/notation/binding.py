@@ -243,5 +243,7 @@ def _opened(roll: Unbounded, depth: int) -> Iterator[Case]:
 
 
 def _bound(value: Value, token: object) -> Value:
+    if type(value) is int:
+        return value
     value = settled(value)
     return value if is_fixed(value) else Open(value, token)

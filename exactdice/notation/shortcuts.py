@@ -16,6 +16,7 @@ from exactdice.dice.outcomes import divide, multiply
 from exactdice.dice.queries import View
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
+from exactdice.mechanics import Function
 from exactdice.notation.syntax import (
     Arithmetic,
     Call,
@@ -89,8 +90,8 @@ def _made(node: Node) -> Shortcut | None:
         return _field(node.record.key, node.name)
     if type(node) not in _COMPOUND:
         return None
-    if isinstance(node, Call) and node.function.rounding and node.function.on_numbers:
-        return _rounded(node.function.on_numbers, node.arguments[0])
+    if isinstance(node, Call) and node.function.rounding:
+        return _rounded(node.function, node.arguments[0])
     if isinstance(node, Call) and node.function.one_query:
         return _read(node)
     if (parts := _of_children(node)) is None:
@@ -124,11 +125,14 @@ def _of_children(node: Node) -> list[Shortcut] | None:
     return parts
 
 
-def _rounded(rounding: Callable[..., int], inside: Node) -> Shortcut | None:
+def _rounded(rounding: Function, inside: Node) -> Shortcut | None:
     """A quotient has no shortcut of its own, but it is whole once it is rounded."""
     if not isinstance(inside, Arithmetic) or "/" not in inside.symbols or not (parts := _of_children(inside)):
         return None
-    return _called(rounding, [_folded(parts, [divide if symbol == "/" else multiply for symbol in inside.symbols])])
+    if rounding.on_quotient and len(parts) == 2:
+        return _called(rounding.on_quotient, parts)
+    quotient = _folded(parts, [divide if symbol == "/" else multiply for symbol in inside.symbols])
+    return rounding.on_numbers and _called(rounding.on_numbers, [quotient])
 
 
 def _read(call: Call) -> Shortcut | None:
@@ -241,7 +245,7 @@ def _called(function: Callable[..., int], parts: list[Shortcut]) -> Shortcut:
     def called(names: Names) -> int:
         try:
             found = function(*[part(names) for part in parts])
-        except DiceError:  # as for a divisor of 0. The usual way gives the fault its place
+        except (DiceError, ZeroDivisionError):  # the usual way gives the fault its words and its place
             raise NotWhole from None
         if type(found) is bool:  # whether that is a yes or a 1 hangs on the other arguments
             raise NotWhole
