@@ -92,6 +92,17 @@ def repeat_by_power(span: int, faces: int, count: int, bits: int) -> Cost:
     return by_squaring._replace(steps=min(by_squaring.steps, by_recurrence))
 
 
+def repeat_at_random(numbers: int, length: int, bits: int) -> Cost:
+    """For so many numbers of dice. Each half is a quarter of the size, so the last product is most of the work."""
+    product = sum_by_product(length, bits, both_long=length > 200)
+    return product._replace(steps=3 * numbers + product.steps)
+
+
+def repeat_for_each(numbers: int, outcomes: int, bits: int) -> Cost:
+    """At the least: each number of dice has its own sum, and they are all brought to one denominator."""
+    return Cost(SUM, 20 * numbers + outcomes * product_steps(bits))
+
+
 def repeat_by_recurrence(faces: int, length: int, bits: int) -> Cost:
     """For each sum, possible or not, a small product for each face."""
     return Cost(SUM, min(length, VAST) * faces * (0.15 + bits / 6000), table_bytes(length, bits), bits)

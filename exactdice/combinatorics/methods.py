@@ -84,6 +84,20 @@ def repeat(die: Given, count: int) -> Weights:
     return total
 
 
+def repeat_at_random(die: Given, counts: Given) -> Weights | None:
+    """The sum of a rolled number of dice. None if it is quicker to make the sum for each number."""
+    step, fewest, most = gcd(*die) or 1, min(counts), max(counts)
+    span = (max(max(die), 0) - min(min(die), 0)) // step
+    if span > _GAPPED * len(die):
+        return None
+    bits = costs.weight_bits(sum(die.values()), most) + sum(counts.values()).bit_length()
+    cost = costs.repeat_at_random(most - fewest + 1, most * span + 1, bits)
+    if cost.steps > costs.repeat_for_each(len(counts), sum(counts) * (len(die) - 1), bits).steps:
+        return None
+    limits.charge(cost)
+    return sums.random_power(die, counts, step)
+
+
 def few_fair_dice(count: int, sides: int, kept: int) -> list[int] | None:
     """The weight of each sum of the `kept` highest dice, from the lowest up; or None unless that is little work."""
     steps = sides * kept * (1 + (count * sides.bit_length() / 1000) ** 2)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import compress, islice, repeat, starmap
 from math import comb, gcd
 from operator import add, floordiv, mul
@@ -64,6 +65,31 @@ def product(a: Given, b: Given, step: int) -> Weights:
 
 def power(die: Given, count: int, step: int) -> Weights:
     return weights_of(_polynomial(die, step) ** count, min(die) * count, step)
+
+
+def random_power(die: Given, counts: Given, step: int) -> Weights:
+    """The sum of a rolled number of dice. Every face is a multiple of `step`.
+
+    Let a die that is not rolled show 0, with the whole weight of a die: call that Q, and the die P. With at most m
+    dice this is the sum of counts(n) P^n Q^(m - n). It is made by halves: the low one lacks a power of Q, and the high
+    one a power of P.
+    """
+    lowest, whole = min(min(die), 0), sum(die.values())
+    one_die = _polynomial({lowest: 0, **die}, step)
+
+    @cache
+    def rolled(dice: int) -> big.fmpz_poly:
+        return one_die**dice
+
+    def between(first: int, last: int) -> big.fmpz_poly:
+        if first == last:
+            return big.fmpz_poly([counts.get(first, 0)])
+        middle = (first + last) // 2
+        idle = last - middle
+        low: big.fmpz_poly = (between(first, middle) * whole**idle).left_shift(idle * -lowest // step)
+        return low + between(middle + 1, last) * rolled(middle + 1 - first)
+
+    return weights_of(between(min(counts), max(counts)) * rolled(min(counts)), lowest * max(counts), step)
 
 
 def power_by_recurrence(die: Given, count: int, step: int) -> Weights:

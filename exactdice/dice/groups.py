@@ -61,6 +61,16 @@ def repeated(roll: Roll, count: int) -> Roll:
     return unbounded.from_line(endless.repeated(count), parts)
 
 
+@limits.skippable
+def repeated_at_random(roll: Roll, counts: Distribution) -> Roll | None:
+    """The sum of a rolled number of finite rolls, if there is a quicker way than to try each number."""
+    if not roll.numeric:
+        return None
+    parts = denominator(die := finite(roll))
+    found = methods.repeat_at_random(integers(die, parts), counts.weight_of)
+    return from_integers(found, parts) if found else None
+
+
 def scored(die: Roll, score: Score | None) -> Roll:
     if score is None:
         return die

@@ -151,6 +151,11 @@ def _repeat(roll: Roll, count: int) -> Outline:
     return Outline(some, count * (die.count - 1) + 1, bits)
 
 
+def _repeat_at_random(roll: Roll, counts: Distribution) -> Outline:
+    """It has every outcome of the most dice."""
+    return _widest([_repeat(roll, counts.outcomes()[-1])])
+
+
 def _keep(groups: Sequence[tuple[int, Roll]], window: Window, score: Score | None = None) -> Outline:
     """Like dice that are kept can show anything, if those over them show the top face and the rest the bottom one.
 
@@ -205,7 +210,14 @@ def _whole(roll: Outline) -> Sequence[int]:
 
 
 class Skipped(limits.Skipped):
-    outlines = {"_add": _sum, "repeated": _repeat, "kept_total": _keep, "combine": _pairs, "blend": _blend}  # noqa: RUF012
+    outlines = {  # noqa: RUF012
+        "_add": _sum,
+        "repeated": _repeat,
+        "repeated_at_random": _repeat_at_random,
+        "kept_total": _keep,
+        "combine": _pairs,
+        "blend": _blend,
+    }
 
 
 def _paired(rule: Callable[[Any, Any], Any], swap: bool) -> Callable[[Outline, Any], Outline]:

@@ -10,7 +10,7 @@ from exactdice.combinatorics import line
 from exactdice.dice import costs, unbounded
 from exactdice.dice.conditions import Condition, Score, parted
 from exactdice.dice.distribution import Distribution, is_of_records, mixture, needs_cap
-from exactdice.dice.groups import add_up, repeated, scored
+from exactdice.dice.groups import add_up, repeated, repeated_at_random, scored
 from exactdice.dice.roll import Roll
 
 
@@ -44,6 +44,7 @@ Part: TypeAlias = Die | Extras | Together | Either
 Hand: TypeAlias = frozenset[tuple[Die | Extras, int]]  # one make-up of a pool: how many of each kind of die
 
 _SURE = Fraction(1)
+_FEW = 4  # numbers of dice, which are quickest tried one by one
 
 
 def together(*parts: Part) -> Part:
@@ -117,12 +118,30 @@ def total(part: Part, score: Score | None = None) -> Roll:
         present = [(count, inner) for count, inner in part.parts if count or (isinstance(inner, Die) and not score)]
         return add_up([repeated(total(inner, score), count) for count, inner in present])
     if isinstance(part, Either):
+        if (found := _of_rolled_number(part, score)) is not None:
+            return found
         # The largest case comes last, so going backwards meets any limit at once.
         cases = limits.track(reversed(part.cases), len(part.cases), costs.CASES)
         return mixture((chance, total(inner, score)) for chance, inner in cases)
     if is_of_records(each := total(part.die, score)):
         raise needs_cap("a total of exploding symbol dice")
     return random_sum(each, unbounded.from_line(line.Line.geometric(part.again), 1))
+
+
+def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:
+    """The total at one go, if the cases are many, and differ only in the number of one finite die."""
+    counts: dict[int, Fraction] = {}
+    dice: list[Part] = []
+    for chance, case in part.cases:
+        match case:
+            case Together([(count, die)]) if count not in counts and is_finite(die):
+                counts[count] = chance
+                dice.append(die)
+            case _:
+                return None
+    if len(dice) <= _FEW or dice.count(dice[0]) < len(dice):
+        return None
+    return repeated_at_random(total(dice[0], score), Distribution(counts))
 
 
 def random_sum(roll: Roll, count: Roll) -> Roll:

@@ -63,6 +63,28 @@ def test_sums(seed):
     assert same(methods.add(die, other), dict(sorted(wanted.items())))
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_sums_of_a_rolled_number_of_dice(seed):
+    rng = random.Random(seed)
+    step, lowest = rng.choice([1, 1, 3]), rng.randint(-4, 2)
+    die = {step * face: rng.randint(1, 3) for face in sorted(rng.sample(range(lowest, lowest + 5), rng.randint(1, 3)))}
+    counts = {count: rng.randint(1, 4) for count in sorted(rng.sample(range(9), rng.randint(1, 7)))}
+    faces, wanted = list(die), Counter()
+    for count, share in counts.items():
+        for roll, weight in rolls([(count, list(die.values()))]):
+            wanted[sum(faces[i] for i in roll)] += share * weight * sum(die.values()) ** (max(counts) - count)
+    assert same(sums.random_power(die, counts, step), dict(sorted(wanted.items())))
+    listed = [", ".join(f"{x}:{w}" for x, w in table.items()) for table in (counts, die)]
+    assert evaluate("(d{{{}}})d{{{}}}".format(*listed)) == Distribution(wanted)
+
+
+def test_hits_then_wounds_then_saves_are_little_work():
+    """Each attack gets through with 2/3 * 1/2 * 1/2."""
+    with Budget(100_000):
+        found = evaluate("((600d6cs>=3)d6cs>=4)d6cs<=3")
+    assert found.weights() == {n: comb(600, n) * 5 ** (600 - n) for n in range(601)}
+
+
 def check_keep(groups, points, skip, kept):
     wanted = tallied(groups, lambda faces: sum(points[face] for face in faces[skip : skip + kept]))
     assert same(methods.kept_sum(groups, points, skip, kept), wanted)
