@@ -90,6 +90,7 @@ class Function(NamedTuple):
     on_numbers: Callable[..., Any] | None = None  # what it comes to if all its arguments are fixed numbers
     on_quotient: Callable[[Any, Any], Any] | None = None  # and of one roll over another, without making the fractions
     counts: bool = False  # it is the number of dice in a pool that meet a condition
+    by_conditions: bool = False  # it tells the faces of a pool apart only by the conditions that it is given
     one_die: Cut | None = None  # with only a pool, it is the face of the one die that this cut leaves
     gives_dice: bool = False  # its result is a pool
     opposite: str = ""  # a function that a simulator may have used by mistake

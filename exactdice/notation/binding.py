@@ -16,7 +16,7 @@ from exactdice.dice.records import fields_of
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
-from exactdice.notation import costs, one_sum
+from exactdice.notation import costs, like_faces, one_sum
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, answers, looks_of, next_looks, outermost
@@ -107,7 +107,8 @@ class Binder:
             try:
                 result = self._sight(step, let, value, sight)
             except NeedsEveryDie:
-                result = self._try_each(step, let, [Case(chance, dice) for chance, dice in rolls_of(value)])
+                rolls = rolls_of(like_faces.with_fewer_faces(value, let, step.names))
+                result = self._try_each(step, let, [Case(chance, dice) for chance, dice in rolls])
         return step.take(result)
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:

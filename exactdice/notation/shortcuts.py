@@ -138,7 +138,7 @@ def _rounded(rounding: Function, inside: Node) -> Shortcut | None:
 def _read(call: Call) -> Shortcut | None:
     """Of a named pool whose answers are known, such as `count(r, >= tn)`. Every case asks the same, so that is kept."""
     pool, *settings = call.arguments
-    parts = [part for node in settings if (part := _setting(node))]
+    parts = [part for node in settings if (part := shortcut_to_setting(node))]
     if not isinstance(pool, Name) or call.function.gives_dice or len(parts) < len(settings):
         return None
 
@@ -164,7 +164,7 @@ def _read(call: Call) -> Shortcut | None:
     return read
 
 
-def _setting(node: Node) -> Callable[[Names], Any] | None:
+def shortcut_to_setting(node: Node) -> Callable[[Names], Any] | None:
     """A whole number, or the value of a condition."""
     if isinstance(node, Test):
         node = node.value

@@ -52,12 +52,14 @@ def _count_in_words(pool: str, successes: str, failures: str = "") -> str:
     return words
 
 
-@_query(_count_in_words, takes={"successes": Takes.CONDITION, "failures": Takes.CONDITION}, counts=True)
+@_query(
+    _count_in_words, takes={"successes": Takes.CONDITION, "failures": Takes.CONDITION}, counts=True, by_conditions=True
+)
 def count(pool: Readable, successes: Faces, failures: Faces | None = None) -> Roll:
     return pool.count(successes, failures)
 
 
-@_query("the number of dice in {pool}")
+@_query("the number of dice in {pool}", by_conditions=True)
 def size(pool: Readable) -> Roll:
     return pool.size()
 
@@ -82,7 +84,7 @@ def wins(pool: Readable, other: Readable) -> Roll:
     return pool.wins(other)
 
 
-@_query("the dice of {pool} showing {faces}", takes={"faces": Takes.CONDITION}, gives_dice=True)
+@_query("the dice of {pool} showing {faces}", takes={"faces": Takes.CONDITION}, gives_dice=True, by_conditions=True)
 def only(pool: Readable, faces: Faces) -> Readable:
     return pool.only(faces)
 

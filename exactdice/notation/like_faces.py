@@ -1,0 +1,102 @@
+"""A named pool whose rolls must be listed, but whose dice are only ever rerolled and counted, as in a pushed roll.
+
+Faces that pass the same conditions are then all one to the body. So one stands for each kind, and the list is short:
+`count(r ro<=4, >=5)` leaves a d6 two faces. A reroll is still of the whole die.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from exactdice.dice.conditions import Faces
+from exactdice.dice.distribution import mapped
+from exactdice.dice.outcomes import Outcome
+from exactdice.dice.parts import Die, dice_of, each_die, is_finite
+from exactdice.dice.pool import Pool
+from exactdice.notation.shortcuts import NotWhole, shortcut_to_setting
+from exactdice.notation.syntax import Braces, Call, Count, If, Inside, Let, Modified, Name, Node, Reroll, RuleCall, Test
+from exactdice.notation.values import Names, NeedsEveryDie
+
+_MOST_CALLS = 200  # of rules, that the search follows
+
+
+def with_fewer_faces(pool: Pool, let: Let, names: Names) -> Pool:
+    """The pool itself, if the body reads it in any other way, or if its conditions are not known beforehand."""
+    if pool.cuts or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
+        return pool
+    search = _Search(let.key, {**names, let.key: None})
+    try:
+        search.visit(let.body, is_counted=False)
+    except (NeedsEveryDie, NotWhole):
+        return pool
+    kinds: dict[tuple[bool, ...], Outcome] = {}
+
+    def stand_in(face: Outcome) -> Outcome:
+        return kinds.setdefault(tuple(passes(face) for passes in search.conditions), face)
+
+    return Pool(each_die(pool.part, lambda die: Die(mapped(die.faces, stand_in), die.fresh)))
+
+
+class _Search:
+    """For the `conditions` that the pool's dice meet. `keys` has the names that may hold some of those dice."""
+
+    def __init__(self, key: str, known: Names) -> None:
+        self.keys, self.known, self.conditions, self.calls = {key}, known, set[Faces](), 0
+
+    def visit(self, node: Node, is_counted: bool) -> bool:
+        """Whether the node gives any of the dice. That will do only if what surrounds it just counts them."""
+        if node.free().isdisjoint(self.keys):
+            return False
+        match node:
+            case Name() if is_counted:
+                return True
+            case Name():
+                raise NeedsEveryDie
+            case Modified() if all(isinstance(modifier, Reroll | Count) for modifier in node.modifiers):
+                tests = [test for modifier in node.modifiers for test in modifier.tests]
+                return self._tested(node.pool, tests, not isinstance(node.modifiers[-1], Count), is_counted)
+            case Call() if node.function.by_conditions:
+                return self._tested(node.arguments[0], node.arguments[1:], node.function.gives_dice, is_counted)
+            case Braces(items=[_]):
+                return self._visit_all(node.terms(), is_counted)
+            case If():
+                self.visit(node.test, is_counted=False)
+                return self._visit_all([node.then, node.otherwise], is_counted)
+            case Let():
+                return self._let(node, is_counted)
+            case Inside():
+                return self.visit(node.body, is_counted)
+            case RuleCall():
+                self.calls += 1
+                if node.rule.circle or self.calls > _MOST_CALLS:
+                    raise NeedsEveryDie
+                return self.visit(node.as_lets, is_counted)
+        return self._visit_all(node.children(), is_counted=False)
+
+    def _visit_all(self, nodes: Iterable[Node], is_counted: bool) -> bool:
+        found = [self.visit(node, is_counted) for node in nodes]
+        return any(found)
+
+    def _let(self, let: Let, is_counted: bool) -> bool:
+        """One call of a rule may stand in an argument of another, so a parameter can have had a value before."""
+        if self.visit(let.value, is_counted=True):
+            self.keys.add(let.key)
+        outer, value = self.known, None
+        with suppress(NotWhole):
+            value = self._value(let.value)
+        self.known = {**outer, let.key: value}
+        gives_dice = self.visit(let.body, is_counted)
+        self.known = outer
+        return gives_dice
+
+    def _tested(self, dice: Node, tests: Sequence[Node], gives_dice: bool, is_counted: bool) -> bool:
+        self._visit_all(tests, is_counted=False)
+        if not self.visit(dice, is_counted or not gives_dice):
+            return False
+        self.conditions.update(Faces(test.symbol, self._value(test)) for test in tests if isinstance(test, Test))
+        return gives_dice
+
+    def _value(self, node: Node) -> Any:
+        if not (quick := shortcut_to_setting(node)):
+            raise NotWhole
+        return quick(self.known)

@@ -1,0 +1,92 @@
+"""Named pools that are rerolled and counted, against playing every die."""
+
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from exactdice import evaluate
+from exactdice.limits import Budget
+from tests.oracle import every_path
+
+D5 = (1, 2, 3, 4, 5)
+POOLS = {
+    "2d5": lambda roll: [roll(D5), roll(D5)],
+    "(d2)d5": lambda roll: [roll(D5) for _ in range(roll((1, 2)))],
+    "only(2d5, != 3)": lambda roll: [face for face in (roll(D5), roll(D5)) if face != 3],
+    "2d5kh1": lambda roll: [max(roll(D5), roll(D5))],
+}
+
+
+def again(roll, dice, faces):
+    return [roll(D5) if face in faces else face for face in dice]
+
+
+def hits(dice, *faces):
+    return sum(face in faces for face in dice)
+
+
+def pushed(roll, dice):
+    if not hits(dice, 5):
+        dice = again(roll, dice, (2, 3, 4))
+    return 10 * hits(dice, 5) + hits(dice, 1)
+
+
+def twice(roll, dice):
+    first = hits(again(roll, dice, [1]), 2, 3, 4, 5)
+    return hits(again(roll, dice, [1]), 4, 5) + 10 * (hits(again(roll, dice, [1]), 3, 4, 5) + 10 * first)
+
+
+BODIES = {
+    "10 * count(r ro<=3, >=4) + count(r, 1)": lambda roll, r: 10 * hits(again(roll, r, (1, 2, 3)), 4, 5) + hits(r, 1),
+    "r ro1 cs>=3f2 * size(r)": lambda roll, r: sum((x >= 3) - (x == 2) for x in again(roll, r, [1])) * len(r),
+    "let p = if count(r, 5) > 0 then r else r ro{2..4} in 10 * count(p, 5) + count(p, 1)": pushed,
+    "let push(p) = p ro{2..4}, p = if count(r, 5) > 0 then r else push(r) in 10 * p cs5 + p cs1": pushed,
+    "let f(p, t, u) = count(p ro1, >= t) + 10 * u in f(r, 4, f(r, 3, f(r, 2, 0)))": twice,
+    "count({only(r, >= 4) + (count(r, < 4))d5}, 5)": lambda roll, r: hits(again(roll, r, (1, 2, 3)), 5),
+    "count(r rr<=2, 4) * 10 + count(r, > 1)": lambda roll, r: (
+        10 * hits([roll((3, 4, 5)) if x <= 2 else x for x in r], 4) + hits(r, 2, 3, 4, 5)
+    ),
+    # In these the faces do matter, or the conditions are not known.
+    "count(r ro1, 5) * 20 + r": lambda roll, r: 20 * hits(again(roll, r, [1]), 5) + sum(r),
+    "let p = r ro1 in count(p, 5) * 20 + p": lambda roll, r: sum(x + 20 * (x == 5) for x in again(roll, r, [1])),
+    "count(r ro1 kh1, {1, 3}) + 10 * size(r)": lambda roll, r: (max([0, *again(roll, r, [1])]) in (1, 3)) + 10 * len(r),
+    "count(r ro1 max3, 3) + 10 * size(r)": lambda roll, r: hits(again(roll, r, [1]), 3, 4, 5) + 10 * len(r),
+    "let t = d3 in count(r ro1, > t) + 10 * count(r, 5)": lambda roll, r: (
+        hits(again(roll, r, [1]), *range(roll((2, 3, 4)), 6)) + 10 * hits(r, 5)
+    ),
+    "let f(p, t) = count(p ro1, t) in f(r, 2) + 10 * f(r, d2 + 2)": lambda roll, r: (
+        hits(again(roll, r, [1]), 2) + 10 * hits(again(roll, r, [1]), roll((3, 4)))
+    ),
+    "count(r ro1, lowest(r)) + 10 * size(r)": lambda roll, r: (
+        hits(again(roll, r, [1]), min(r, default=0)) + 10 * len(r)
+    ),
+    "count(r ro1, 1 + count(r, 5)) + 10 * size(r)": lambda roll, r: (
+        hits(again(roll, r, [1]), 1 + hits(r, 5)) + 10 * len(r)
+    ),
+    "let f(n) = if n == 0 then 0 else count(r, n) + 3 * f(n - 1) in f(3) + 100 * count(r ro1, 5)": lambda roll, r: (
+        hits(r, 3) + 3 * hits(r, 2) + 9 * hits(r, 1) + 100 * hits(again(roll, r, [1]), 5)
+    ),
+}
+
+
+@pytest.mark.parametrize("pool", POOLS)
+@pytest.mark.parametrize("body", BODIES)
+def test_it_matches_exactly(pool, body):
+    wanted, _ = every_path(lambda roll: BODIES[body](roll, POOLS[pool](roll)))
+    assert evaluate(f"let r = {pool} in {body}").probabilities() == wanted
+
+
+def test_a_second_chance_with_many_dice_is_little_work():
+    """A die that shows 1 is rolled again and misses with 2/3. So does one that shows 2 to 4."""
+    with Budget(500_000):
+        found = evaluate("let r = 16d6 in count(r ro<=4, >=5) == 0 and count(r, 1) > 8").chance()
+    assert found == sum(comb(16, ones) * Fraction(3 ** (16 - ones), 9**16) for ones in range(9, 17))
+
+
+def test_a_push_of_three_kinds_of_dice_is_little_work():
+    """With no 6 at first, a skill die is always rolled again, and the others unless they show 1."""
+    sixes, after = "count(b, 6) + count(s, 6) + count(g, 6)", "b ro{2..5} cs6 + s ro<6 cs6 + g ro{2..5} cs6"
+    with Budget(500_000):
+        found = evaluate(f"let b = 4d6, s = 3d6, g = 2d6 in if {sixes} > 0 then {sixes} else {after}")
+    assert found.probability(0) == Fraction(6 + 4 * 5, 36) ** 6 * Fraction(25, 36) ** 3
