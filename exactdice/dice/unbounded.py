@@ -29,7 +29,7 @@ from exactdice.errors import DiceError, ImpossibleError, LimitError
 from exactdice.limits import Budget, budgeted
 
 _ENDS = {-1: "lowest", 1: "highest"}
-_GLANCE = 100_000  # steps that a mean and variance are worth, if they only serve to look ahead
+_GLANCE = 5000  # steps that a mean and variance are worth, if they only serve to look ahead
 
 
 class Unbounded(Roll):
@@ -124,17 +124,17 @@ class Unbounded(Roll):
         value = low + bisect_left(range(high - low), True, key=lambda step: enough(low + step))
         return checked(Fraction(value, self.parts))
 
+    @budgeted
     def listing(self, tail: Number = USUAL_TAIL) -> Listing:
-        with Budget() as budget:
-            budget.when_long(lambda *_: self._foresee_listing(tail))
-            lowest = self.quantile(tail if "lowest" in self.open_ends else 0)
-            highest = self.quantile(1 - tail if "highest" in self.open_ends else 1)
-            found = self.line.chances(int(lowest * self.parts), int(highest * self.parts))
-            chances = {checked(Fraction(value, self.parts)): chance for value, chance in found}
-            return Listing(1 - self.at_least(lowest), chances, 1 - self.at_most(highest))
+        self._foresee_listing(tail)
+        lowest = self.quantile(tail if "lowest" in self.open_ends else 0)
+        highest = self.quantile(1 - tail if "highest" in self.open_ends else 1)
+        found = self.line.chances(int(lowest * self.parts), int(highest * self.parts))
+        chances = {checked(Fraction(value, self.parts)): chance for value, chance in found}
+        return Listing(1 - self.at_least(lowest), chances, 1 - self.at_most(highest))
 
-    def _foresee_listing(self, tail: Number) -> bool:
-        """A listing reaches about as far as the mean, at least.
+    def _foresee_listing(self, tail: Number) -> None:
+        """A listing reaches about as far as the mean, at least. This comes first: terms that are kept hide their cost.
 
         By Cantelli's inequality, at least k^2 / (1 + k^2) of the rolls lie beyond k standard deviations short of it.
         """
@@ -145,7 +145,6 @@ class Unbounded(Roll):
             reaches = [(chances, floor(sign * mean) - short - start) for sign, start, chances in self.line.rays]
         for chances, count in reaches:
             chances.foresee(count, listing=True)
-        return True
 
     @budgeted
     def between(self, lowest: Number | None = None, highest: Number | None = None) -> Roll:
