@@ -89,6 +89,9 @@ def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list
         count, die = groups[0]
         return list(die)[::-1], [(count, list(die.values())[::-1])]
     every_face = agreed([face for _, die in groups for face in die])
+    if set(map(type, every_face)) == {int}:
+        faces = sorted(set(every_face), reverse=True)
+        return faces, [(count, [die.get(face, 0) for face in faces]) for count, die in groups]
     faces, remaining = sorted(set(every_face), key=order, reverse=True), iter(every_face)
     dice = [(count, {next(remaining): weight for weight in die.values()}) for count, die in groups]
     return faces, [(count, [weights.get(face, 0) for face in faces]) for count, weights in dice]
