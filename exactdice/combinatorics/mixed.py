@@ -41,14 +41,14 @@ def last_faces(problem: Keep) -> range:
 
 def _totals(problem: Keep, one: Polynomial, moved: Callable[[Polynomial, int], Polynomial]) -> Iterator[Polynomial]:
     """After each face. `moved` adds so many points to every roll."""
-    groups, points, _, keep, _ = problem
+    groups, points, _, keep, length = problem
     total = zero = 0 * one
     dice = [(count, sum(weights), zero) for count, weights in groups]  # with the faces passed, by points over the last
     up, last = points[0], last_faces(problem)
     for face, point in enumerate(points[: last.stop]):
         if face in last:
             filled = too_few = zero
-            for beating, rolls in _by_number_high(dice, keep, one):
+            for beating, rolls in _by_number_high(dice, keep, one, length - keep * point):
                 filled += moved(rolls, beating * (up - point))
                 too_few += rolls
             total += moved(filled, keep * point)
@@ -63,26 +63,31 @@ def _totals(problem: Keep, one: Polynomial, moved: Callable[[Polynomial, int], P
 
 
 def _by_number_high(
-    groups: Sequence[tuple[int, int, Polynomial]], below: int, one: Polynomial
+    groups: Sequence[tuple[int, int, Polynomial]], below: int, one: Polynomial, room: int
 ) -> Iterator[tuple[int, Polynomial]]:
     """For each j under `below`, the rolls with j high dice: the terms of F(y), the product of (low + y high)^count.
 
     With Q the product of the (low + y high), F'/F is R/Q for a polynomial R as short as Q. Comparing coefficients in
-    Q F' = R F gives each term from the few before it.
+    Q F' = R F gives each term from the few before it. Only the first `room` sums are wanted.
     """
+
+    def cut(rolls: Polynomial) -> Polynomial:
+        return rolls.truncate(room) if len(rolls) > room and isinstance(rolls, fmpz_poly) else rolls
+
     sure = sum(count for count, low, _ in groups if not low)  # every one of these is high
     wanted, first, zero, divisor = below - sure, one, 0 * one, 1
     q, r = [one], list[Polynomial]()
     for count, low, high in groups:
+        high = cut(high)
         first *= (fmpz(low) or high) ** count
         if low and high:
             r = [low * a + high * (b + count * c) for a, b, c in zip([*r, zero], [zero, *r], q[:wanted], strict=False)]
             q = [low * a + high * b for a, b in zip([*q[: wanted + 1], zero], [zero, *q[:wanted]], strict=False)]
-            divisor *= low
+            q, r, divisor = list(map(cut, q)), list(map(cut, r)), divisor * low
     recent = [first]
     factors = [term + i * q[i + 1] for i, term in enumerate(r)]  # of F(j - i), it is R(i) - (j - i) Q(i + 1)
     yield sure, first
     for j in range(1, wanted):
-        recent = [sum(map(mul, recent, factors), zero) / (j * divisor), *recent[: len(r) - 1]]
+        recent = [cut(sum(map(mul, recent, factors), zero)) / (j * divisor), *recent[: len(r) - 1]]
         factors = list(map(sub, factors, q[1:]))
         yield sure + j, recent[0]
