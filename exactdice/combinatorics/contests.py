@@ -1,15 +1,15 @@
 """Questions that a fold can answer, but polynomials answer far sooner: on pools paired off, and on a hand of cards."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb
 from operator import lshift, rshift
 from typing import Any
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Group
-from exactdice.combinatorics.sums import Weights, unpacked, weights_of
+from exactdice.combinatorics.sums import Weights, digits, unpacked, weights_of
 
 
 def wins(first: Group, second: Group, bits: int) -> Iterator[Weights]:
@@ -39,19 +39,24 @@ def _dealt(by_left: list[Any], weight: int) -> list[Any]:
     return found + [0] * (len(by_left) - len(found))
 
 
-def hand_total(cards: Mapping[int, int], size: int, step: int) -> Weights:
+def hand_total(cards: Mapping[int, int], size: int, step: int, bits: int) -> Weights:
     """Weights of the points on `size` cards, from the number of cards with each amount of points.
 
-    Each card is in the hand or not, so this is the coefficient of y^size in the product of (1 + y x^points). A power
-    of x beyond any total stands for y.
+    The kinds of card join one at a time. For each number of cards held, the weights of the totals are the digits of
+    one number, so that more points are a shift.
     """
-    lowest = min(cards)
-    y = size * (max(cards) - lowest) // step + 1
-    hands = fmpz_poly([1])
+    lowest, left = min(cards), sum(cards.values())
+    hands = {0: fmpz(1)}
     for points, number in cards.items():
-        taken = fmpz_poly([comb(number, held) for held in range(min(number, size) + 1)])
-        hands = hands.mul_low(taken.inflate(y + (points - lowest) // step), (size + 1) * y)
-    return weights_of(hands.right_shift(size * y), size * lowest, step)
+        left -= number
+        shift = bits * ((points - lowest) // step)
+        choices = [comb(number, taken) for taken in range(min(number, size) + 1)]
+        joined: dict[int, Any] = defaultdict(int)
+        for held, totals in hands.items():
+            for taken in range(max(size - held - left, 0), min(number, size - held) + 1):
+                joined[held + taken] += totals * choices[taken] << shift * taken
+        hands = joined
+    return weights_of(digits(int(hands[size]), bits), size * lowest, step)
 
 
 def different_hands(cards: Sequence[int], size: int) -> int:

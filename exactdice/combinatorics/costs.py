@@ -209,7 +209,7 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
 
 def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
-    longest = problem.keep * problem.points[0] + 1
+    longest = min(problem.keep * problem.points[0] + 1, 4 * problem.length)
     products = len(mixed.last_faces(problem)) * len(problem.groups) * problem.keep
     return _keeping(problem, bits, products * (flint_steps(longest, bits) / 20 + 10), longest)
 
@@ -348,9 +348,20 @@ def wins(first: Group, second: Group, bits: int) -> Cost:
     return Cost(READ, len(weights) * entries * each, 2 * table_bytes(entries, size), bits)
 
 
-def hand_total(cards: Mapping[int, int], size: int, length: int) -> Cost:
-    """For each kind of card, a product as long as the totals of every size of hand."""
-    return polynomial((size + 1) * length, 3 * weight_bits(sum(cards.values()), size), SUM, len(cards))
+def hand_bits(cards: int, size: int) -> int:
+    """Enough for the number of hands: C(n, m) is under 2^n, and under (e n / m)^m."""
+    return min(cards, int(size * log2(3 * cards / max(size, 1) + 1)) + 1)
+
+
+def hand_total(cards: Mapping[int, int], size: int, length: int, bits: int) -> Cost:
+    """For each kind of card, each number held and each number taken, a product and a shift.
+
+    Before the first kind none is held, and the last has to fill the hand.
+    """
+    choices = [min(number, size) + 1 for number in cards.values()]
+    moves = choices[0] + size + sum(taken * (size + 1 - taken / 2) for taken in choices[1:-1])
+    each = 0.6 + length * bits * (1 + min(bits, max(cards.values())) / 400) / 50_000
+    return Cost(SUM, moves * each + length / 4, (size + 1) * length * bits // 8 + table_bytes(length, bits), bits)
 
 
 def hand_sets(cards: Sequence[int], size: int) -> Cost:

@@ -263,8 +263,9 @@ def hand_total(cards: Given, size: int) -> Weights | None:
     span = (max(cards) - min(cards)) // step
     if span > _LONG * len(cards):
         return None
-    limits.charge(costs.hand_total(cards, size, size * span + 1))
-    return contests.hand_total(cards, size, step)
+    bits = 8 * (costs.hand_bits(sum(cards.values()), size) // 8 + 1)
+    limits.charge(costs.hand_total(cards, size, size * span + 1, bits))
+    return contests.hand_total(cards, size, step, bits)
 
 
 def different_hands(cards: Sequence[int], size: int) -> int:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, product
 from math import comb, factorial, prod
 
 import pytest
@@ -127,6 +127,28 @@ def test_every_algorithm_that_could_be_chosen(seed):
     for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_first_sums_of_the_best_of_mixed_dice(seed):
+    rng = random.Random(seed)
+    points = sorted(rng.sample(range(12), 5), reverse=True)
+    groups, kept = [(rng.randint(2, 3), weights(rng, 5)) for _ in range(2)], rng.randint(2, 3)
+    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:kept]))
+    length = rng.choice([*wanted]) + 1
+    *_, total = mixed.best_of_mixed(keep.Keep(groups, points, 0, kept, length))
+    assert [total[x] for x in range(length)] == [wanted.get(x, 0) for x in range(length)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_total_of_a_hand(seed):
+    rng = random.Random(seed)
+    step = rng.choice([1, 1, 4])
+    cards = {step * points: rng.randint(1, 4) for points in rng.sample(range(-3, 9), rng.randint(1, 4))}
+    deck = list(Counter(cards).elements())
+    size = rng.randint(0, len(deck))
+    wanted = Counter(map(sum, combinations(deck, size)))
+    assert same(methods.hand_total(cards, size), dict(sorted(wanted.items())))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
