@@ -2,7 +2,7 @@
 
 The evaluator is the usual one, and so are the charges. But a dear operation is skipped once it has been charged for,
 and gives an outline of its result. Whatever hangs on more than an outline is left out. So only charges that are sure
-to be made are counted, and nothing is refused that could have been answered.
+to be made are counted, but for one thing: a `let` is taken to come round for every case of the names that it reads.
 """
 
 from collections.abc import Hashable
