@@ -1,11 +1,13 @@
-"""A named pool whose rolls must be listed, but whose dice are only ever rerolled and counted, as in a pushed roll.
+"""A named pool whose rolls must be listed, but whose dice are only rerolled, kept and counted, as in a pushed roll.
 
 Faces that pass the same conditions are then all one to the body. So one stands for each kind, and the list is short:
-`count(r ro<=4, >=5)` leaves a d6 two faces. A reroll is still of the whole die.
+`count(r ro<=4, >=5)` leaves a d6 two faces. A reroll is still of the whole die. Where dice are kept or dropped, the
+kinds must stay in order among themselves and any other dice, so a kind then has no gap.
 """
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from exactdice.dice.conditions import Faces
@@ -13,35 +15,67 @@ from exactdice.dice.distribution import mapped
 from exactdice.dice.outcomes import Outcome
 from exactdice.dice.parts import Die, dice_of, each_die, is_finite
 from exactdice.dice.pool import Pool
+from exactdice.dice.queries import has_sifts
 from exactdice.notation.shortcuts import NotWhole, shortcut_to_setting
-from exactdice.notation.syntax import Braces, Call, Count, If, Inside, Let, Modified, Name, Node, Reroll, RuleCall, Test
+from exactdice.notation.syntax import (
+    Braces,
+    Call,
+    Count,
+    Cutting,
+    If,
+    Inside,
+    Let,
+    Modified,
+    Name,
+    Node,
+    Reroll,
+    RuleCall,
+    Test,
+)
 from exactdice.notation.values import Names, NeedsEveryDie
 
 _MOST_CALLS = 200  # of rules, that the search follows
+_HALF = Fraction(1, 2)
 
 
 def with_fewer_faces(pool: Pool, let: Let, names: Names) -> Pool:
     """The pool itself, if the body reads it in any other way, or if its conditions are not known beforehand."""
-    if pool.cuts or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
+    if has_sifts(pool.cuts) or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
         return pool
     search = _Search(let.key, {**names, let.key: None})
     try:
         search.visit(let.body, is_counted=False)
     except (NeedsEveryDie, NotWhole):
         return pool
+    conditions = search.conditions
+    if pool.cuts or search.has_cuts:
+        conditions |= _gaps(conditions)
     kinds: dict[tuple[bool, ...], Outcome] = {}
 
     def stand_in(face: Outcome) -> Outcome:
-        return kinds.setdefault(tuple(passes(face) for passes in search.conditions), face)
+        return kinds.setdefault(tuple(passes(face) for passes in conditions), face)
 
-    return Pool(each_die(pool.part, lambda die: Die(mapped(die.faces, stand_in), die.fresh)))
+    return Pool(each_die(pool.part, lambda die: Die(mapped(die.faces, stand_in), die.fresh)), pool.cuts)
+
+
+def _gaps(conditions: Iterable[Faces]) -> set[Faces]:
+    """A comparison for each place where one of these changes its answer. Their edges are whole numbers."""
+    found = set()
+    for passes in conditions:
+        for edge in passes.edges():
+            if passes(edge) != passes(edge - _HALF):
+                found.add(Faces(">=", edge))
+            if passes(edge) != passes(edge + _HALF):
+                found.add(Faces(">", edge))
+    return found
 
 
 class _Search:
     """For the `conditions` that the pool's dice meet. `keys` has the names that may hold some of those dice."""
 
     def __init__(self, key: str, known: Names) -> None:
-        self.keys, self.known, self.conditions, self.calls = {key}, known, set[Faces](), 0
+        self.keys, self.known, self.conditions = {key}, known, set[Faces]()
+        self.calls, self.has_cuts = 0, False
 
     def visit(self, node: Node, is_counted: bool) -> bool:
         """Whether the node gives any of the dice. That will do only if what surrounds it just counts them."""
@@ -52,9 +86,10 @@ class _Search:
                 return True
             case Name():
                 raise NeedsEveryDie
-            case Modified() if all(isinstance(modifier, Reroll | Count) for modifier in node.modifiers):
-                tests = [test for modifier in node.modifiers for test in modifier.tests]
-                return self._tested(node.pool, tests, not isinstance(node.modifiers[-1], Count), is_counted)
+            case Modified() if all(isinstance(modifier, Reroll | Cutting | Count) for modifier in node.modifiers):
+                self.has_cuts |= any(isinstance(modifier, Cutting) for modifier in node.modifiers)
+                settings = [setting for modifier in node.modifiers for setting in modifier.children()]
+                return self._tested(node.pool, settings, not isinstance(node.modifiers[-1], Count), is_counted)
             case Call() if node.function.by_conditions:
                 return self._tested(node.arguments[0], node.arguments[1:], node.function.gives_dice, is_counted)
             case Braces(items=[_]):
@@ -89,11 +124,11 @@ class _Search:
         self.known = outer
         return gives_dice
 
-    def _tested(self, dice: Node, tests: Sequence[Node], gives_dice: bool, is_counted: bool) -> bool:
-        self._visit_all(tests, is_counted=False)
+    def _tested(self, dice: Node, settings: Sequence[Node], gives_dice: bool, is_counted: bool) -> bool:
+        self._visit_all(settings, is_counted=False)
         if not self.visit(dice, is_counted or not gives_dice):
             return False
-        self.conditions.update(Faces(test.symbol, self._value(test)) for test in tests if isinstance(test, Test))
+        self.conditions.update(Faces(test.symbol, self._value(test)) for test in settings if isinstance(test, Test))
         return gives_dice
 
     def _value(self, node: Node) -> Any:

@@ -47,10 +47,19 @@ BODIES = {
     "count(r rr<=2, 4) * 10 + count(r, > 1)": lambda roll, r: (
         10 * hits([roll((3, 4, 5)) if x <= 2 else x for x in r], 4) + hits(r, 2, 3, 4, 5)
     ),
+    "count(r ro1 kh1, {1, 3}) + 10 * size(r)": lambda roll, r: (max([0, *again(roll, r, [1])]) in (1, 3)) + 10 * len(r),
+    "count({r dl1 + r kl1 ro<4}, >= 4) + 10 * count(r, 1)": lambda roll, r: (
+        hits(sorted(r)[1:] + again(roll, sorted(r)[:1], (1, 2, 3)), 4, 5) + 10 * hits(r, 1)
+    ),
+    "count({r + d{5/2, 7/2}}kh1, {2, 3, 4}) + 10 * size(r)": lambda roll, r: (
+        (max([*r, roll((2.5, 3.5))]) in (2, 3, 4)) + 10 * len(r)
+    ),
+    "count(r kl(count(r, > 3)) ro2, != 3) + 10 * size(r)": lambda roll, r: (
+        hits(again(roll, sorted(r)[: hits(r, 4, 5)], [2]), 1, 2, 4, 5) + 10 * len(r)
+    ),
     # In these the faces do matter, or the conditions are not known.
     "count(r ro1, 5) * 20 + r": lambda roll, r: 20 * hits(again(roll, r, [1]), 5) + sum(r),
     "let p = r ro1 in count(p, 5) * 20 + p": lambda roll, r: sum(x + 20 * (x == 5) for x in again(roll, r, [1])),
-    "count(r ro1 kh1, {1, 3}) + 10 * size(r)": lambda roll, r: (max([0, *again(roll, r, [1])]) in (1, 3)) + 10 * len(r),
     "count(r ro1 max3, 3) + 10 * size(r)": lambda roll, r: hits(again(roll, r, [1]), 3, 4, 5) + 10 * len(r),
     "let t = d3 in count(r ro1, > t) + 10 * count(r, 5)": lambda roll, r: (
         hits(again(roll, r, [1]), *range(roll((2, 3, 4)), 6)) + 10 * hits(r, 5)
@@ -90,3 +99,10 @@ def test_a_push_of_three_kinds_of_dice_is_little_work():
     with Budget(500_000):
         found = evaluate(f"let b = 4d6, s = 3d6, g = 2d6 in if {sixes} > 0 then {sixes} else {after}")
     assert found.probability(0) == Fraction(6 + 4 * 5, 36) ** 6 * Fraction(25, 36) ** 3
+
+
+def test_rerolling_the_worst_of_many_dice_is_little_work():
+    """No successes at all: every die fails, and the one that is rolled again fails too."""
+    with Budget(100_000):
+        found = evaluate("let r = 5d20, s = {r kl4 + r kh1 ro>14} in count(s, <= 14) + count(s, <= 4)")
+    assert found.probability(0) == Fraction(6, 20) ** 6
