@@ -9,7 +9,7 @@ from math import comb
 from typing import Any
 
 from exactdice.dice import die_by_die
-from exactdice.dice.conditions import Faces, bounds, parted
+from exactdice.dice.conditions import Faces, Score, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
 from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern, weighted_total
 from exactdice.dice.outcomes import Number
@@ -28,7 +28,7 @@ from exactdice.dice.parts import (
     total,
     unpacked,
 )
-from exactdice.dice.queries import Asks, Query, Window, has_sifts, window
+from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
 
 _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
@@ -36,8 +36,8 @@ _FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding p
 
 def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterable[tuple[Number, tuple[Any, ...]]]:
     """Each case with its share."""
-    are_totals = all(query.asks is Asks.TOTAL and not query.cuts for query in queries)
-    if are_totals and (found := die_by_die.cases(part, [query.score for query in queries], depth)):
+    are_totals = all(query.asks in ADDED_UP and not query.cuts for query in queries)
+    if are_totals and (found := die_by_die.cases(part, list(map(_score_of, queries)), depth)):
         return found
     return _hand_by_hand(part, queries, depth)
 
@@ -67,13 +67,18 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
 
 
 def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:
-    """The sum of some totals or counts, each times a factor, where that needs no cases."""
+    """The sum of some totals, counts or sizes, each times a factor, where that needs no cases."""
     if not any(query.cuts for _, query in totals):
-        return die_by_die.weighted(part, [factor for factor, _ in totals], [query.score for _, query in totals])
-    if any(query.score or has_sifts(query.cuts) for _, query in totals) or not (dice := fixed_dice(part)):
+        return die_by_die.weighted(part, [factor for factor, _ in totals], [_score_of(query) for _, query in totals])
+    if any(_score_of(query) or has_sifts(query.cuts) for _, query in totals) or not (dice := fixed_dice(part)):
         return None
     size = sum(count for count, _ in dice)
     return weighted_total(by_faces(dice), [(factor, window(query.cuts, size)) for factor, query in totals])
+
+
+def _score_of(query: Query) -> Score | None:
+    """A size is the count of every die."""
+    return Score(lambda face: True) if query.asks is Asks.SIZE else query.score
 
 
 def finite_answer(part: Part, query: Query) -> Roll:
@@ -100,7 +105,7 @@ def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple
     """What the dice left open add to an answer."""
     if not tails and not runs:
         return None
-    if query.asks not in (Asks.TOTAL, Asks.SIZE):
+    if query.asks not in ADDED_UP:
         raise needs_cap(_FINITE_ONLY)
     if query.cuts and any(run.die.faces.open_ends or len(run.die.faces.listing().chances) > 1 for _, run in runs):
         raise needs_cap("keeping from dice that explode on several faces, while reading them in another way too,")

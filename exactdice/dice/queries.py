@@ -91,6 +91,9 @@ class Asks(StrEnum):
     FOLD = auto()  # of the user's own, from the highest face down
 
 
+ADDED_UP = (Asks.TOTAL, Asks.SIZE)  # each die has a share of its own in the answer
+
+
 class Query(NamedTuple):
     """One question about the dice that `cuts` leave."""
 

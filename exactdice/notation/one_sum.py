@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from exactdice.dice import joint
 from exactdice.dice.pool import Pool
-from exactdice.dice.queries import Asks
+from exactdice.dice.queries import ADDED_UP
 from exactdice.dice.unbounded import unrolled
 from exactdice.notation.sighting import Answers, looks_of
 from exactdice.notation.step import Step
@@ -20,7 +20,7 @@ from exactdice.notation.values import Look
 
 def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
     """How often the sum counts the answer to each look. Empty unless there is such a sum, with a term for each."""
-    if len(looks) < 2 or any(query.asks is not Asks.TOTAL for _, query in looks):
+    if len(looks) < 2 or any(query.asks not in ADDED_UP for _, query in looks):
         return ()
     if step.as_pool not in let.sums:
         let.sums[step.as_pool] = _reads_in_one_sum(let, step.as_pool)

@@ -65,6 +65,7 @@ def test_it_matches_exactly(seed):
 
 COUNTS = {
     "r": lambda face: face,
+    "size(r)": lambda face: 1,
     "count(r, >= 2)": lambda face: face >= 2,
     "count(r, == 1)": lambda face: face == 1,
     "count(r, >= 3, == 2)": lambda face: (face >= 3) - (face == 2),
@@ -108,6 +109,16 @@ def test_double_tens_and_botches_in_a_large_exploding_pool(text):
     with Budget(200_000):
         successes = evaluate(text)
     assert successes.mean() == 100 * Fraction(10, 9) * Fraction(4, 10)
+
+
+def test_the_misses_of_an_exploding_pool():
+    """Each of the three dice ends on 1 to 5, so it is a miss with 4/5."""
+    misses = evaluate("let r = 3d6! in size(r) - count(r, >=5)")
+    assert misses.weights() == {0: 1, 1: 12, 2: 48, 3: 64}
+
+
+def test_a_size_beside_a_keep_is_no_total():
+    assert evaluate("let r = 2d2 in highest(r) + 10 * size(r)").weights() == {21: 1, 22: 3}
 
 
 def test_a_plus_sign_in_braces_joins_dice():
