@@ -8,18 +8,20 @@ The cases are then split by one question after another, until every read can be 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import product
+from itertools import product, starmap
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice import joint
 from exactdice.dice.agreement import identity
+from exactdice.dice.conditions import Condition, Score
 from exactdice.dice.expansion import Value
-from exactdice.dice.outcomes import Number
+from exactdice.dice.outcomes import Number, field
 from exactdice.dice.pool import Pool, crossed
-from exactdice.dice.queries import Sift, Sifts, View, has_sifts, is_against
+from exactdice.dice.queries import Query, Sift, Sifts, View, has_sifts, is_against
 from exactdice.dice.unbounded import unrolled
 from exactdice.dice.unfinished import Unfinished
+from exactdice.errors import DiceError, LimitError
 from exactdice.notation.step import Evaluating, Step
 from exactdice.notation.syntax import Call, Let, Node, Test
 from exactdice.notation.uses import question
@@ -101,6 +103,8 @@ def against_one_die(step: Step, call: Call) -> Value:
 def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
     """Each way that the looks can be answered together, with its share. Exploding dice are unrolled to that depth."""
     sources = {source for view, _ in looks for source in _sources(view)}
+    if len(sources) == 1 < len({view for view, _ in looks}) and all(map(_counts_a_field, looks)):
+        return _of_counted_fields(pools, looks, depth)
     if any(_picks_a_field(view) for view, _ in looks):
         return _of_one_field(pools, looks, depth)
     if len(sources) == 1 and (pool := pools.get(sources.pop())):
@@ -128,6 +132,34 @@ def _sources(view: View) -> list[Hashable]:
 
 def _picks_a_field(view: View) -> bool:
     return any(isinstance(cut, Sift) and cut.sifts is Sifts.FIELD for inner in _views(view) for cut in inner.cuts)
+
+
+def _counts_a_field(look: Look) -> bool:
+    view, query = look
+    return len(view.cuts) == 1 and _picks_a_field(view) and bool(query.score) and not query.cuts
+
+
+def _of_counted_fields(
+    pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int
+) -> list[tuple[Number, Answers]]:
+    """A condition on a field is a condition on the whole face, so counts of several fields need no list of rolls."""
+
+    def of_records(view: View, query: Query) -> Look:
+        assert query.score
+        (success, failure), name = query.score, view.cuts[0].by
+        score = Score(_on_field(name, success), failure and _on_field(name, failure))
+        return View(view.source), query._replace(score=score)
+
+    try:
+        return list(answers(pools, list(starmap(of_records, looks)), depth))
+    except LimitError:
+        raise
+    except DiceError:  # it has a place only in the body, where it may not be reached
+        raise NeedsEveryDie from None
+
+
+def _on_field(name: str, test: Condition) -> Condition:
+    return lambda face: test(field(face, name))
 
 
 def _of_one_field(

@@ -6,7 +6,7 @@ from math import comb
 
 import pytest
 
-from exactdice import evaluate
+from exactdice import NotationError, evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -39,6 +39,7 @@ POOLS = {
 }
 READS = {
     "r": lambda face: face,
+    "size(r)": lambda face: 1,
     "count(r, >= 3)": lambda face: face >= 3,
     "count(r, 1)": lambda face: face == 1,
     "count(r, 4)": lambda face: face == 4,
@@ -67,6 +68,28 @@ def test_it_matches_to_within_the_rolls_left_out(seed):
     found = evaluate(text)
     for outcome in {*wanted, *found.outcomes()}:
         assert 0 <= found.probability(outcome) - wanted.get(outcome, 0) <= left_out, text
+
+
+def test_counts_of_two_fields_of_symbol_dice():
+    def play(roll):
+        dice = [roll([(1, 0), (0, 2), (0, 0), (2, 1)]) for _ in range(3)]
+        return 10 * sum(a > 0 for a, _ in dice) + sum((b == 2) - (b == 1) for _, b in dice)
+
+    found = evaluate("let r = 3d{(a: 1), (b: 2), 0, (a: 2, b: 1)} in 10 * count(r.a, > 0) + count(r.b, 2, 1)")
+    assert found.probabilities() == every_path(play)[0]
+
+
+def test_counts_of_two_fields_of_a_large_hand():
+    """A tarot deck has 22 trumps and 16 court cards."""
+    cards = "deck{(suit: d4, rank: d14), (suit: 0, rank: 0): 22}"
+    found = evaluate(f"let h = draw(10, {cards}) in count(h.suit, 0) == 3 and count(h.rank, >= 11) == 2").chance()
+    assert found == Fraction(comb(22, 3) * comb(16, 2) * comb(40, 5), comb(78, 10))
+
+
+def test_a_field_that_is_lacking_is_a_fault_where_it_is_read():
+    with pytest.raises(NotationError, match='no field "c"') as error:
+        evaluate(text := "let r = 3d{(a: 1), 0} in count(r.a, 1) * count(r.c, 2)")
+    assert error.value.position == text.index("r.c")
 
 
 def test_hits_and_glitches_with_exploding_sixes_are_little_work():
