@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from exactdice.dice.conditions import Faces
-from exactdice.dice.outcomes import divide, multiply
+from exactdice.dice.outcomes import checked, divide, multiply
 from exactdice.dice.queries import View
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
@@ -24,6 +24,8 @@ from exactdice.notation.syntax import (
     FaceSet,
     Field,
     If,
+    Inside,
+    Let,
     Literal,
     Logic,
     Name,
@@ -47,7 +49,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
 }
-_COMPOUND = frozenset([Arithmetic, Compare, Logic, Prefix, If, Call])
+_COMPOUND = frozenset([Arithmetic, Logic, Prefix, If, Call])
+_MOST_NODES = 100  # in a call with its rules written out. Beyond that, it is worth the memo and a charge
 
 
 class NotWhole(Exception):
@@ -88,6 +91,15 @@ def _made(node: Node) -> Shortcut | None:
         return _named(node.key)
     if isinstance(node, Field) and isinstance(node.record, Name):
         return _field(node.record.key, node.name)
+    if isinstance(node, RuleCall):
+        return shortcut(node.as_lets) if _is_short(node) else None
+    if isinstance(node, Inside):
+        return shortcut(node.body)
+    if isinstance(node, Let):
+        return _let(node)
+    if isinstance(node, Compare):
+        left, right = (shortcut(side) or _quotient(side) for side in (node.left, node.right))
+        return left and right and _pair(left, _OPERATORS[node.symbol], right)
     if type(node) not in _COMPOUND:
         return None
     if isinstance(node, Call) and node.function.rounding:
@@ -99,8 +111,6 @@ def _made(node: Node) -> Shortcut | None:
     match node:
         case Arithmetic(symbols=symbols) if _OPERATORS.keys() >= set(symbols):
             return _folded(parts, [_OPERATORS[symbol] for symbol in symbols])
-        case Compare():
-            return _pair(parts[0], _OPERATORS[node.symbol], parts[1])
         case Logic():
             return _joined(list(map(_test, parts)), decisive=node.symbol == "or")
         case Prefix(symbol="-"):
@@ -125,14 +135,40 @@ def _of_children(node: Node) -> list[Shortcut] | None:
     return parts
 
 
-def _rounded(rounding: Function, inside: Node) -> Shortcut | None:
-    """A quotient has no shortcut of its own, but it is whole once it is rounded."""
-    if not isinstance(inside, Arithmetic) or "/" not in inside.symbols or not (parts := _of_children(inside)):
+def _is_short(call: RuleCall) -> bool:
+    """Which a rule that repeats never is."""
+    nodes: list[Node] = [call]
+    for node in nodes:  # which grow meanwhile
+        if len(nodes) > _MOST_NODES:
+            return False
+        nodes += node.children()
+        if isinstance(node, RuleCall):
+            nodes += node.rule.children()
+    return True
+
+
+def _let(let: Let) -> Shortcut | None:
+    """A name is passed on as it stands, since it may be a pool."""
+    value = operator.itemgetter(let.value.key) if isinstance(let.value, Name) else shortcut(let.value)
+    if not value or not (body := shortcut(let.body)):
         return None
-    if rounding.on_quotient and len(parts) == 2:
+    return lambda names: body({**names, let.key: value(names)})
+
+
+def _quotient(node: Node) -> Shortcut | None:
+    """This may give a fraction, so it serves only to be compared or rounded."""
+    if not isinstance(node, Arithmetic) or "/" not in node.symbols or not (parts := _of_children(node)):
+        return None
+    quotient = _folded(parts, [divide if symbol == "/" else multiply for symbol in node.symbols])
+    return _called(checked, [quotient])  # which gives up on a divisor of 0
+
+
+def _rounded(rounding: Function, inside: Node) -> Shortcut | None:
+    if not rounding.on_numbers or not (quotient := _quotient(inside)):
+        return None
+    if rounding.on_quotient and len(parts := _of_children(inside) or []) == 2:
         return _called(rounding.on_quotient, parts)
-    quotient = _folded(parts, [divide if symbol == "/" else multiply for symbol in inside.symbols])
-    return rounding.on_numbers and _called(rounding.on_numbers, [quotient])
+    return _called(rounding.on_numbers, [quotient])
 
 
 def _read(call: Call) -> Shortcut | None:

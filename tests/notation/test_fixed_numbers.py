@@ -8,6 +8,7 @@ from math import ceil, floor, trunc
 import pytest
 
 from exactdice import Distribution, NotationError, evaluate
+from exactdice.limits import Budget
 
 TOPS, BOTTOMS = range(-7, 8), (-4, -2, 1, 2, 3)
 RULES = {
@@ -17,6 +18,9 @@ RULES = {
     "round(a / b)": lambda a, b: floor(a / b + Fraction(1, 2)),
     "round(a / b + 1)": lambda a, b: floor(a / b + Fraction(3, 2)),
     "floor((a > 0) / b)": lambda a, b: floor(Fraction(a > 0) / b),
+    "(a / b >= 1) + (b < a / 2) + (a / 4 == 1 / b)": lambda a, b: (a / b >= 1) + (b < a / 2) + (a / 4 == 1 / b),
+    "(let f(x, y = x + 1) = x * y - b in f(a) + f(b, f(a, 2)))": lambda a, b: a * (a + 1) - b + b * (2 * a - b) - b,
+    "(let f(x, y) = if y > 0 then x else 0 in f(a / 2, b))": lambda a, b: a / 2 if b > 0 else 0,
     "mod(a, b)": lambda a, b: a - b * floor(a / b),
     "mod(a / 2, b)": lambda a, b: a / 2 - b * floor(a / 2 / b),
     "max(a / b, 1, abs(b / 2))": lambda a, b: max(a / b, 1, abs(b / 2)),
@@ -30,8 +34,22 @@ def test_every_pair(text):
     assert found == Distribution(wanted)
 
 
-@pytest.mark.parametrize("text", ["floor(a / b)", "mod(a, b)"])
+@pytest.mark.parametrize("text", ["floor(a / b)", "mod(a, b)", "(a / b > 1)", "(let f(x) = floor(1 / x) in f(b))"])
 def test_a_divisor_of_zero_is_a_fault_only_where_it_is_reached(text):
     with pytest.raises(NotationError, match="divide by zero"):
         evaluate(f"let a = d2, b = d2 - 1 in a + b + {text}")
     assert evaluate(f"let a = d2, b = d2 - 1 in if b == 0 then a else a + 0 * {text}") == Distribution([1, 2])
+
+
+def test_rules_that_each_call_the_one_before_twice():
+    rules = ", ".join(f"f{n + 1}(x) = f{n}(x) + f{n}(x)" for n in range(40))
+    assert evaluate(f"let f0(x) = x, {rules}, a = d2 in a + f40(a)") == Distribution([2**40 + 1, 2**41 + 2])
+
+
+def test_opposed_degrees_of_success_are_little_work():
+    """The first roll is read only through a rule with four results, so the second is tried four times."""
+    degree = "degree(r, skill) = (r <= skill) + (r <= skill / 2) + (r <= skill / 5)"
+    with Budget() as budget:
+        found = evaluate(f"let x = d100, y = d100, {degree} in degree(x, 50) > degree(y, 75) or degree(x, 50) == 3")
+    assert budget.spent < 30_000
+    assert found.chance() == Fraction(10 * 100 + 15 * (25 + 38) + 25 * 25, 100**2)
