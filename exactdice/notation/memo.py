@@ -5,6 +5,7 @@ from typing import Any
 
 from exactdice.dice.agreement import identity
 from exactdice.dice.distribution import Distribution
+from exactdice.errors import LimitError
 from exactdice.notation import syntax
 from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import NotWhole, Shortcut, shortcut
@@ -58,7 +59,7 @@ def _read_by(node: syntax.Node, names: Names) -> list[Hashable]:
     for part, quick in sums:
         try:
             found.append(identity(quick(names)))
-        except NotWhole:
+        except (NotWhole, LimitError):  # the part may never be reached
             found.append((None, *_read_by(part, names)))
     return found
 

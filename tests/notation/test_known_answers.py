@@ -48,3 +48,8 @@ def test_a_let_is_worked_out_once_for_each_sum_that_it_reads():
             chance = Fraction(comb(20, once) * comb(20 - once, twice) * 3**once * 2**none, 6**20)
             wanted += chance * (2 * Fraction(5, 6) ** (once + 2 * twice) - Fraction(4, 6) ** (once + 2 * twice))
     assert found == wanted
+
+
+def test_a_sum_that_is_too_large_matters_only_where_it_is_reached():
+    found = evaluate("let a = 2 ^ 300000 in let x = d2 in if x > 2 then a * a else x + x")
+    assert found == Distribution([2, 4])
