@@ -127,7 +127,7 @@ class _Rehearsal(Evaluator):
 
     def _taken(self, node: Node, step: Step) -> Result:
         self.tally.exert(20)
-        if _keeps_results(node):
+        if _keeps_results(node) or _lists_by_a_number(node, step):
             return Result(UNKNOWN)
         if isinstance(node, Let) and self._foresee(node, step) and self._cases_of:
             return Result(UNKNOWN)
@@ -179,6 +179,13 @@ def _keeps_results(node: Node) -> bool:
     if isinstance(node, Call):
         return node.function.by_name
     return isinstance(node, RuleCall) and bool(node.rule.circle)
+
+
+def _lists_by_a_number(node: Node, step: Step) -> bool:
+    """How many rolls of a named pool are listed hangs on the numbers in its conditions."""
+    if not isinstance(node, Let) or not uses_of(node, step.as_pool).pool:
+        return False
+    return any(step.names[key] is A_NUMBER for key in node.free())
 
 
 def _tests_of(node: Node | None) -> list[Node]:

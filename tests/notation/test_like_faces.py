@@ -106,3 +106,10 @@ def test_rerolling_the_worst_of_many_dice_is_little_work():
     with Budget(100_000):
         found = evaluate("let r = 5d20, s = {r kl4 + r kh1 ro>14} in count(s, <= 14) + count(s, <= 4)")
     assert found.probability(0) == Fraction(6, 20) ** 6
+
+
+def test_a_look_ahead_does_not_take_every_face_to_be_listed():
+    """With a target that it does not know, the 30 dice would seem to need a list of millions of rolls."""
+    all_pass = "let t = d10 in let r = 30d10 in t * (count(r ro<(t), >= t) + count(r, >= t) == 60)"
+    found = evaluate(f"(500d100 > 0) * ({all_pass})")  # the first is long work, which sets off the look ahead
+    assert found.probability(2) == Fraction(9, 10) ** 30 / 10
