@@ -57,11 +57,13 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
         # The endless dice beat every finite one, so each window parts in two at the last of them.
         upper = [Window(min(skip, over), min(skip + keep, over) - min(skip, over)) for skip, keep in windows]
         lower = [Window(max(w.skip - over, 0), w.keep - u.keep) for w, u in zip(windows, upper, strict=True)]
-        rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
+        rest = []
+        if tails or runs:
+            rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
         found = joint(finite, list(zip(queries, lower, strict=True)))
         share = 1 if len(unrolled) == 1 else chance / found.total_weight  # whole numbers are far quicker
         for values, weight in found.weight_of.items():
-            if tails or runs:
+            if rest:
                 values = tuple(more + x for x, more in zip(values, rest, strict=True))
             yield share * weight, values
 
@@ -101,10 +103,8 @@ def finite_dice(hand: Hand) -> FiniteGroups:
     return finite
 
 
-def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple[int, Extras]]) -> Roll | None:
+def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple[int, Extras]]) -> Roll:
     """What the dice left open add to an answer."""
-    if not tails and not runs:
-        return None
     if query.asks not in ADDED_UP:
         raise needs_cap(_FINITE_ONLY)
     if query.cuts and any(run.die.faces.open_ends or len(run.die.faces.listing().chances) > 1 for _, run in runs):

@@ -44,7 +44,8 @@ def _ascending(faces: list[Outcome], kinds: set[type]) -> list[Outcome]:
         return sorted(faces)
     if kinds <= _NUMBERS:
         return sorted(faces, key=outcomes.number_order)
-    if len(kinds) > 1 or not isinstance(faces[0], tuple) or len(set(map(len, faces))) > 1 or not faces[0]:
+    are_tuples = len(kinds) == 1 and isinstance(faces[0], tuple)
+    if not are_tuples or len(faces) == 1 or len(set(map(len, faces))) > 1:
         return sorted(faces, key=outcomes.order)
     columns: list[Iterable[Any]] = []
     for column in zip(*faces, strict=True):
