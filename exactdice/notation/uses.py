@@ -191,7 +191,7 @@ class _Search:
 
 
 def counted_apart(node: Modified) -> Node | None:
-    """`{r + 2d10}cs>=8` as `r cs>=8 + 2d10cs>=8`, so that the rolls of the named pool need not be listed.
+    """`{r + 2d10}cs>=8` as `r cs>=8 + 2d10cs>=8`, so that the rolls of a named or a cut pool need not be listed.
 
     Each die counts by itself. But a rolled target is one roll for all of them, so it must be a number or a name.
     """
@@ -200,10 +200,16 @@ def counted_apart(node: Modified) -> Node | None:
         match node:
             case Modified(pool=Braces(items=[_]) as joined, modifiers=[Count() as count]):
                 terms, is_fixed = joined.terms(), all(isinstance(x, Name) or x.integer for x in count.settings())
-                if is_fixed and len(terms) > 1 and any(isinstance(term, Name) for term in terms):
+                if is_fixed and len(terms) > 1 and any(map(_is_named_or_cut, terms)):
                     counts: list[Node] = [Modified(term, [count]).over(node) for term in terms]
                     node.apart = (Arithmetic(counts, ("+",) * (len(terms) - 1)).over(node),)
     return node.apart[0]
+
+
+def _is_named_or_cut(pool: Node) -> bool:
+    if isinstance(pool, Modified):
+        return isinstance(pool.modifiers[-1], Cutting)
+    return isinstance(pool, Name)
 
 
 def is_taken_whole(node: Node, child: Node) -> bool:

@@ -113,3 +113,10 @@ def test_a_look_ahead_does_not_take_every_face_to_be_listed():
     all_pass = "let t = d10 in let r = 30d10 in t * (count(r ro<(t), >= t) + count(r, >= t) == 60)"
     found = evaluate(f"(500d100 > 0) * ({all_pass})")  # the first is long work, which sets off the look ahead
     assert found.probability(2) == Fraction(9, 10) ** 30 / 10
+
+
+def test_a_count_of_a_cut_pool_and_another_is_little_work():
+    """The dropped die is a hit only if all 20 are."""
+    with Budget(20_000):
+        found = evaluate("{20d10dl1 + d10}cs>=7")
+    assert found.mean() == 21 * Fraction(2, 5) - Fraction(2, 5) ** 20
