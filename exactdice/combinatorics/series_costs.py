@@ -4,7 +4,7 @@ So `polynomials` charges each operation as it is asked for.
 """
 
 from collections.abc import Mapping, Sequence
-from math import log2, sqrt
+from math import log, log2, sqrt
 
 from exactdice.combinatorics.costs import ENDLESS, VAST, flint_steps, gcd_steps, polynomial, product_steps, table_bytes
 from exactdice.combinatorics.sums import sharings
@@ -70,12 +70,18 @@ def highest_by_recurrence(faces: int, keep: int, terms: int, short: int, bits: i
     return _highest(faces, terms, bits, 150 + powers + min(terms // 2, keep * short) * each, keep * short)
 
 
-def lowest_of_endless(keep: int, terms: int, die_bits: int, count: int) -> Cost:
-    """For each face, `keep` counts of ways, a power, and a product for each time that the face fits in a sum."""
-    bits, products = count * die_bits, terms * (1 + log2(keep) / 2)
-    ways = terms * (20 + keep * product_steps(bits // 2) / 2)
-    each = 3 + flint_steps(terms, keep * die_bits) / 18 + terms * product_steps(bits) / 35
-    return Cost(ENDLESS, ways + products * each, table_bytes(terms, bits), bits)
+def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits: tuple[int, int]) -> Cost:
+    """For each face, a short product for each pair of rows, and a long one for each row.
+
+    All the rows last for terms / keep faces, and then face f has terms / f of them. `die_bits` are those of the die's
+    first chance and of all.
+    """
+    (first, last), end = die_bits, dropped + keep
+    bits, row_bits = count * last, int(end * (first + last / keep) + last * log(keep))
+    pairs, rows = (terms / keep + 1) * end * end / 2 + terms * keep / 2, terms * (end / keep + log(keep))
+    steps = terms * (7 + 2 * product_steps(bits // 2)) + pairs * (0.8 + terms * (row_bits + 120_000) / 10_000_000)
+    steps += rows * (0.5 + terms * bits * (1 + sqrt(row_bits) / 2000) / 120_000)
+    return Cost(ENDLESS, steps, max(table_bytes(terms, bits), table_bytes(end * terms // 2, row_bits // 2)), bits)
 
 
 def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:

@@ -6,14 +6,14 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod, sqrt, tau
 
-from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics import series_costs
-from exactdice.combinatorics.keep import ways_by_better
+from exactdice.combinatorics.costs import face_by_face, pool_bits
+from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.methods import kept_sum
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.series import Series
 from exactdice.combinatorics.series_highest import highest
+from exactdice.combinatorics.series_lowest import cost_of_lowest, lowest
 from exactdice.combinatorics.series_mean import kept_mean
 
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
@@ -52,8 +52,8 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         if len(groups) == 1 and keep > 1:
             if not skip:
                 return highest(count, die, keep, n)
-            if skip + keep == count:
-                return _lowest(count, die, keep, n)
+            if _is_quicker_from_below(count, die, skip, keep, n):
+                return lowest(count, die, count - skip - keep, keep, n)
         return _first_terms(groups, skip, keep, n, n)
 
     return Series.following(Fraction(1), terms, recurrence, moment, cache(partial(_reach, groups, skip, keep)))
@@ -94,37 +94,27 @@ def _rough_tails(die: Series, levels: int) -> list[float]:
     return [float(1 - so_far) for so_far in accumulate(head[level] for level in range(levels))]
 
 
-def _lowest(count: int, die: Series, keep: int, terms: int) -> Poly:
-    """The last die kept shows a face, as do all those kept but the j under it. Only so many fit in a wanted sum."""
-    head = die.terms(terms)
-    limits.charge(series_costs.lowest_of_endless(keep, terms, poly.bits(head), count))
-    over, total = poly.rational(1), Poly()
-    for face in range(terms):
-        on = head[face]
-        over -= on
-        if on:
-            scale = on.q.lcm(over.q)
-            ways = ways_by_better(count, keep, int(on * scale), int(over * scale))
-            room, fewest = terms - face, max(keep - (terms - 1) // face, 0) if face else 0
-            lower = head.truncate(min(face, room)) * scale
-            part, power = Poly(), lower.pow_trunc(fewest, room)
-            for j in range(fewest, keep):
-                if j > fewest:
-                    power = power.mul_low(lower, room)
-                shift = face * (keep - 1 - j)
-                part += (power.truncate(room - shift) * ways[j]).left_shift(shift)
-            total += (part / scale**count).left_shift(face)
-    return total
+def _is_quicker_from_below(count: int, die: Series, skip: int, keep: int, terms: int) -> bool:
+    """It is unless many dice are dropped there, since it deals each of them."""
+    dropped = count - skip - keep
+    if dropped <= keep:
+        return True
+    dice = [(count, _cut_off(die, terms))]
+    as_finite = face_by_face(Keep(dice, range(terms, -1, -1), min(skip, dropped), keep, terms), pool_bits(dice))
+    return cost_of_lowest(count, die, dropped, keep, terms).steps < as_finite.steps
+
+
+def _cut_off(die: Series, top: int) -> list[int]:
+    """The weights from the face `top` down, which stands for all those beyond it too."""
+    head = die.terms(top)
+    weights = [int(weight) for weight in head.numer().coeffs()]
+    beyond = int(head.denom()) - sum(weights)
+    return [beyond, *[0] * (top - len(weights)), *reversed(weights)]
 
 
 def _first_terms(groups: Sequence[tuple[int, Series]], skip: int, keep: int, top: int, terms: int) -> Poly:
     """A kept die of `top` or more puts the sum beyond the first `top` terms, so those faces can be one face."""
-    dice = []
-    for count, die in groups:
-        head = die.terms(top)
-        weights = [int(weight) for weight in head.numer().coeffs()]
-        beyond = int(head.denom()) - sum(weights)
-        dice.append((count, [beyond, *[0] * (top - len(weights)), *reversed(weights)]))
+    dice = [(count, _cut_off(die, top)) for count, die in groups]
     sums = kept_sum(dice, range(top, -1, -1), skip, keep, below=terms)
     rolls = prod(sum(weights) ** count for count, weights in dice)
     return Poly([sums.get(total, 0) for total in range(terms)], rolls)

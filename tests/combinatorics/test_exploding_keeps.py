@@ -9,7 +9,7 @@ from math import comb
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import series_highest
+from exactdice.combinatorics import series_highest, series_keep
 from exactdice.combinatorics.power_sums import Tails
 from exactdice.limits import Budget
 from tests.combinatorics.test_fast_paths import tallied
@@ -63,6 +63,40 @@ def test_first_terms_by_recurrence(seed, monkeypatch):
     found = evaluate(f"{count}d{sides}!!{{{', '.join(map(str, triggers))}}}kh{kept}")
     assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+@pytest.mark.parametrize("from_below", [True, False])
+@pytest.mark.parametrize("seed", range(25))
+def test_first_terms_of_the_middle(seed, from_below, monkeypatch):
+    monkeypatch.setattr(series_keep, "_is_quicker_from_below", lambda *_: from_below)
+    rng = random.Random(seed)
+    sides, count = rng.randint(2, 4), rng.randint(4, 5)
+    triggers = rng.sample(range(1, sides + 1), rng.randint(1, sides - 1))
+    kept, over, last = rng.randint(2, count - 2), exploding(sides, triggers), 18 - 2 * count
+    skip = rng.randint(1, count - kept - 1)
+    chances = [over(last), *(over(face - 1) - over(face) for face in range(last, 0, -1))]
+    wanted = tallied([(count, chances)], lambda roll: sum(last + 1 - face for face in roll[skip : skip + kept]))
+    found = evaluate(f"{count}d{sides}!!{{{', '.join(map(str, triggers))}}}dh{skip}kh{kept}")
+    assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
+    assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+def test_the_middle_of_many_exploding_dice_is_little_work():
+    """Each die shows i with chance 1 / 2^i. This deals out the faces in turn, by the dice placed and the sum so far."""
+    count, dropped, kept, last = 40, 5, 30, 75
+    rolls, wanted = {(0, 0): F(1)}, F()
+    for face in range(1, last + 1):
+        before, rolls = rolls, Counter()
+        for (placed, so_far), chance in before.items():
+            for now in range(placed, count + 1):  # a die that is left shows the face one time in two
+                total = so_far + face * len(range(max(placed, dropped), min(now, dropped + kept)))
+                ways = chance * F(comb(count - placed, now - placed), 2 ** (count - placed))
+                if now >= dropped + kept:
+                    wanted += ways * (total <= last)
+                elif total + face * (dropped + kept - max(now, dropped)) <= last:
+                    rolls[now, total] += ways
+    with Budget(50_000):
+        assert evaluate("40d{(d2!! + 1) / 2}dh5dl5").at_most(last) == wanted
 
 
 def test_a_test_on_a_large_exploding_keep_is_little_work():

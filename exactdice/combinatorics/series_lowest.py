@@ -1,0 +1,65 @@
+"""The first chances of the sum of the lowest or the middle of like dice with no highest face.
+
+The faces are dealt from the lowest up. Row j has the rolls of j given dice that are all under the face in hand, with
+each kept place that is still open counted as if it showed that face. So turning to the next face is a shift, and a row
+ends once its open places alone pass the sums that are wanted. Only a few rows outlast the first few faces.
+
+A row is held by how far its sums fall short of the last one wanted, so that the shift drops those that pass it.
+"""
+
+from math import gcd
+from operator import mul
+
+from flint import fmpz_poly
+
+from exactdice import limits
+from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics import series_costs
+from exactdice.combinatorics.keep import ways_by_better
+from exactdice.combinatorics.polynomials import Poly
+from exactdice.combinatorics.series import Series
+
+
+def cost_of_lowest(count: int, die: Series, dropped: int, keep: int, terms: int) -> limits.Cost:
+    head = die.terms(terms)
+    return series_costs.lowest_of_endless(count, dropped, keep, terms, (poly.bits(head.truncate(1)), poly.bits(head)))
+
+
+def lowest(count: int, die: Series, dropped: int, keep: int, terms: int) -> Poly:
+    """The `keep` dice that follow the `dropped` lowest.
+
+    A die's weights are out of `scale`, which is made finer only when a face needs it. The dice that every row has
+    placed by then keep their old weights, and so the rows' numbers stay short.
+    """
+    head, end = die.terms(terms), dropped + keep
+    limits.charge(cost_of_lowest(count, die, dropped, keep, terms))
+    rows = [fmpz_poly([1]).left_shift(max(terms - 1, 0))] + [fmpz_poly()] * (end - 1)
+    total, rolls, scale, over, placed = fmpz_poly(), 1, 1, 1, 0
+    for face in range(terms):
+        if chance := head[face]:
+            above, below = int(chance.p), int(chance.q)
+            if scale % below:
+                finer = below // gcd(below, scale)
+                rows = [row * finer**more for more, row in enumerate(rows)]
+                for_the_rest = finer ** (count - placed)
+                total, rolls, scale, over = total * for_the_rest, rolls * for_the_rest, scale * finer, over * finer
+            on = above * scale // below
+            over -= on
+            total = sum(map(mul, rows, ways_by_better(count, end, on, over, fewest=placed)), total)
+            rows = _dealt(rows, placed, on)
+        rows = [row.right_shift(min(end - dice, keep)) for dice, row in enumerate(rows, placed)]
+        while rows and not rows[0]:
+            rows, placed = rows[1:], placed + 1
+    return poly.backwards(Poly(total, rolls), terms)
+
+
+def _dealt(rows: list[fmpz_poly], placed: int, on: int) -> list[fmpz_poly]:
+    """Of the j dice of a row, any c may show the face: C(j, c) on^c times the row for j - c."""
+    found = []
+    for index, row in enumerate(rows):
+        ways, dice = 1, placed + index
+        for showing in range(1, index + 1):
+            ways = ways * on * (dice - showing + 1) // showing
+            row = row + rows[index - showing] * ways
+        found.append(row)
+    return found
