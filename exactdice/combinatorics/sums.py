@@ -16,6 +16,15 @@ from exactdice.combinatorics import big
 Weights = dict[int, int]  # outcome to weight, ascending
 Given = Mapping[int, int]  # the same, where it is only read
 
+_LONG = 1500  # bits, from which FLINT's quicker products make up for handing the numbers over
+
+
+def for_products(weights: Iterable[int], bits: int) -> Iterable[Any]:
+    """As the kind of integer that multiplies quickest at that size."""
+    if bits > _LONG:
+        return map(big.fmpz, weights)
+    return weights
+
 
 def weights_of(polynomial: big.fmpz_poly | list[int] | Weights, lowest: int, step: int) -> Weights:
     """From all the coefficients in a row, or from those that are not 0, by their powers."""

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from exactdice import limits
+from exactdice.combinatorics.sums import for_products
 from exactdice.dice import costs, outcomes
 from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import Outcome, number
@@ -67,12 +68,13 @@ def under_level_over(first: Weighted, second: Weighted) -> tuple[int, int, int]:
     values, weights, total = list(first), list(first.values()), sum(first.values())
     limits.charge(costs.testing(len(first), len(second), total.bit_length()))
     under = level = passed = start = 0
-    for value, weight in second.items():
+    other_total = sum(second.values())
+    for value, weight in zip(second, for_products(second.values(), other_total.bit_length()), strict=True):
         stop = bisect_left(values, value, start)
         passed, start = passed + sum(weights[start:stop]), stop
         under += weight * passed
         level += weight * sum(weights[stop : bisect_right(values, value, stop)])
-    return under, level, total * sum(second.values()) - under - level
+    return int(under), int(level), total * other_total - int(under + level)
 
 
 def weighted_sum(table: Weighted, power: int) -> Fraction:

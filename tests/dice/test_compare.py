@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import groupby, product
+from math import comb
 
 import pytest
 
@@ -62,3 +63,11 @@ def test_an_endless_roll_leads_a_bounded_one_for_good():
     assert compare(evaluate("d4!"), evaluate("d5")).leads == ([(5, None)], [(2, 4)])
     # However rarely it passes 200, the d200 never does.
     assert compare(evaluate("d4!"), evaluate("d200")).leads == ([(201, None)], [(2, 200)])
+
+
+def test_rolls_with_long_weights():
+    """One player's heads and the other's tails make 4000 coins, of which 2000 come up in a tie."""
+    tie = Fraction(comb(4000, 2000), 2**4000)
+    assert evaluate("2000d2 == 2000d2").weights() == {False: tie.denominator - tie.numerator, True: tie.numerator}
+    assert evaluate("2000d2 > 2000d2").chance() == (1 - tie) / 2
+    assert {type(weight) for weight in evaluate("2000d2 < 2000d2").weight_of.values()} == {int}
