@@ -1,5 +1,6 @@
 """The exact distribution of a roll with finitely many outcomes."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -85,6 +86,12 @@ class Distribution(Roll):
         limits.charge(costs.blending(sum(len(roll.weight_of) for roll in rolls), scale.bit_length()))
         factors = [share.numerator * (scale // share.denominator) for share in shares]
         scaled = zip(factors, rolls, strict=True)
+        if all(roll.numeric for roll in rolls):  # which need no check that they agree
+            weights: dict[Outcome, int] = defaultdict(int)
+            for factor, roll in scaled:
+                for x, weight in roll.weight_of.items():
+                    weights[x] += weight * factor
+            return tally(weights.items())
         return tally((x, weight * factor) for factor, roll in scaled for x, weight in roll.weight_of.items())
 
     def __reduce__(self) -> tuple[Any, ...]:
