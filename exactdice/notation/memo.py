@@ -1,15 +1,16 @@
 """Costly results, kept by the names that they read, so that the cases of a `let` and a table's cells share work."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from exactdice.dice.agreement import identity
 from exactdice.dice.distribution import Distribution
+from exactdice.dice.expansion import Value
 from exactdice.errors import LimitError
 from exactdice.notation import syntax
 from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import NotWhole, Shortcut, shortcut
-from exactdice.notation.values import Names, identities
+from exactdice.notation.values import Names, Pending
 
 _MOST_RESULTS = 5000
 MOST_OUTCOMES = 500_000  # in all of them
@@ -48,6 +49,19 @@ def mark_shared(tree: syntax.Node) -> None:
         for child in node.children():
             if isinstance(child, _OPERATORS) and child.free() < node.free():
                 child.is_costly = True
+
+
+def identities(names: Names, keys: Iterable[str]) -> list[Any]:
+    return [value if type(value := names[key]) is int else identity_of(value) for key in keys]
+
+
+def identity_of(value: Value) -> Any:
+    """Something that is equal only for values that nothing can tell apart."""
+    if not isinstance(value, Pending):
+        return identity(value)
+    if not value.key:
+        value.key = (value.node, *_read_by(value.node, value.names))
+    return value.key
 
 
 def _read_by(node: syntax.Node, names: Names) -> list[Hashable]:

@@ -15,10 +15,10 @@ from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import Number
 from exactdice.notation.expression import Expression
 from exactdice.notation.meanings import ON_FIXED
-from exactdice.notation.memo import MOST_OUTCOMES, room_of
+from exactdice.notation.memo import MOST_OUTCOMES, identities, room_of
 from exactdice.notation.shortcuts import NotWhole, Shortcut, shortcut
 from exactdice.notation.syntax import Arithmetic, Call, Compare, Let, Node
-from exactdice.notation.values import Names, identities
+from exactdice.notation.values import Names
 
 # Gives a number and its caveats. It raises NotWhole or a DiceError where the cell must be worked out as a whole.
 Piece: TypeAlias = Callable[[Names], tuple[Number, tuple[str, ...]]]

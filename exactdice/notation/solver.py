@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from exactdice import limits
-from exactdice.dice.agreement import identity
 from exactdice.dice.arguments import as_call, shown
 from exactdice.dice.chains import Chain
 from exactdice.dice.distribution import Distribution, needs_cap
@@ -18,11 +17,12 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unfinished import End, Onward, Unfinished
 from exactdice.errors import DiceError, LimitError, UnboundedError, within
 from exactdice.notation import costs
+from exactdice.notation.memo import identity_of
 from exactdice.notation.results import NOTHING, Result, Trace
 from exactdice.notation.shortcuts import NotWhole, shortcut_to_arguments
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import Rule, RuleCall, Slot
-from exactdice.notation.values import Failed, Names, Pending, mixed
+from exactdice.notation.values import Failed, Names, mixed
 
 # A rule, whether it is wanted as a pool, and the identities of the values of its `keys`.
 Key: TypeAlias = tuple[Any, ...]
@@ -134,7 +134,7 @@ class Solver:
     def _identity(self, value: Value) -> Hashable:
         if type(value) is int:
             return value
-        key: Hashable = value.key if type(value) is Pending else identity(value)
+        key: Hashable = identity_of(value)
         self._values[key] = value
         return key
 

@@ -1,11 +1,10 @@
 """What passes between nodes as an expression is worked out. A fixed value travels bare, a roll as its distribution."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice import expansion
-from exactdice.dice.agreement import identity
 from exactdice.dice.expansion import Cases, Value
 from exactdice.dice.queries import Cut, Query, Sift, Sifts, View
 from exactdice.dice.readable import Readable
@@ -23,32 +22,11 @@ BARE = frozenset([int, bool, str, Label])  # the kinds of value that are as they
 class Pending:
     """A name that is read only once, and so can be worked out in place, among the `names` that its value reads."""
 
-    __slots__ = ("_key", "names", "node")
+    __slots__ = ("key", "names", "node")
 
     def __init__(self, node: Node, names: Names) -> None:
         self.node, self.names = node, names
-        self._key: tuple[Any, ...] = ()
-
-    @property
-    def key(self) -> tuple[Any, ...]:
-        """Equal for those that come to the same."""
-        if not self._key:
-            self._key = (self.node, *identities(self.names, self.node.free()))
-        return self._key
-
-
-def identities(names: Names, keys: Iterable[str]) -> list[Any]:
-    """For each of these names, something that is equal only for values that nothing can tell apart."""
-    found: list[Any] = []
-    for key in keys:
-        value = names[key]
-        if type(value) is int:
-            found.append(value)
-        elif type(value) is Pending:
-            found.append(value.key)
-        else:
-            found.append(identity(value))
-    return found
+        self.key: Hashable = None  # kept for the memo
 
 
 class Failed(NamedTuple):

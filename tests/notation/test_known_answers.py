@@ -53,3 +53,14 @@ def test_a_let_is_worked_out_once_for_each_sum_that_it_reads():
 def test_a_sum_that_is_too_large_matters_only_where_it_is_reached():
     found = evaluate("let a = 2 ^ 300000 in let x = d2 in if x > 2 then a * a else x + x")
     assert found == Distribution([2, 4])
+
+
+def test_a_name_that_is_read_once_is_known_by_the_sums_that_it_reads():
+    """A six to hit always wounds, and a six to wound cannot be saved. So each attack gets through by itself."""
+    text = """let hit = 12d6, wound = (count(hit, {3..5}))d6, unsaved = (count(wound, {4, 5}) + count(hit, 6))d6cs<=3
+        in (unsaved + count(wound, 6))d6cs<=4"""
+    with Budget() as budget:
+        found = evaluate(text)
+    assert budget.spent < 250_000
+    one = (Fraction(3, 6) * (Fraction(2, 6) / 2 + Fraction(1, 6)) + Fraction(1, 6) / 2) * Fraction(4, 6)
+    assert found == Distribution({n: comb(12, n) * one**n * (1 - one) ** (12 - n) for n in range(13)})
