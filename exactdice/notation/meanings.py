@@ -21,7 +21,7 @@ from exactdice.dice.scales import Label
 from exactdice.dice.unfinished import Unfinished, is_amount, plus
 from exactdice.errors import DiceError
 from exactdice.mechanics import Parameter, Takes
-from exactdice.notation import calls, costs, dice_meanings, sighting, syntax
+from exactdice.notation import calls, costs, dice_meanings, sighting, syntax, uses
 from exactdice.notation.results import Result, Trace, as_result, either
 from exactdice.notation.step import Step, Suspended
 from exactdice.notation.syntax import Node
@@ -186,6 +186,8 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
 def _call(step: Step, node: syntax.Call) -> Value:
     if node.function.counts and (folded := sighting.against_one_die(step, node)) is not None:
         return folded
+    if node.function.counts and (counts := uses.counted_apart(node)):
+        return step.value(counts)
     if node.function.on_quotient and (rolls := _divided_by_dice(step, node.arguments[0])):
         return node.function.on_quotient(*rolls)
     if node.function.on_numbers:

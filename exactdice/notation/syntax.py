@@ -319,6 +319,7 @@ class Call(Node):
     """`names` has the name of each argument, or None where it has none."""
 
     is_costly = True
+    apart: tuple[Node | None, ...] = ()  # as for Modified
 
     def __init__(self, function: Function, arguments: list[Node], names: tuple[str | None, ...]) -> None:
         self.function, self.arguments, self.names = function, arguments, names

@@ -5,7 +5,7 @@
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from exactdice.mechanics import Takes
@@ -119,7 +119,7 @@ class _Search:
         elif isinstance(node, Braces) and len(node.items) == 1:
             for term in node.terms():
                 yield from self.reads(term, as_pool)
-        elif isinstance(node, Modified) and (counts := counted_apart(node)):
+        elif isinstance(node, Modified | Call) and (counts := counted_apart(node)):
             yield from self.reads(counts, False)
         elif isinstance(node, RuleCall) and not node.rule.circle:
             yield from self.reads(node.as_lets, as_pool)
@@ -190,20 +190,30 @@ class _Search:
         return read
 
 
-def counted_apart(node: Modified) -> Node | None:
-    """`{r + 2d10}cs>=8` as `r cs>=8 + 2d10cs>=8`, so that the rolls of a named or a cut pool need not be listed.
+def counted_apart(node: Modified | Call) -> Node | None:
+    """`{r + 2d10}cs>=8` as `r cs>=8 + 2d10cs>=8`, so that the rolls of a named or a cut pool need not be listed."""
+    if not node.apart:
+        counts: list[Node] = []
+        match node:
+            case Modified(pool=pool, modifiers=[Count() as count]):
+                counts = [Modified(term, [count]).over(node) for term in _joined(pool, count.tests)]
+            case Call(function=function, arguments=[pool, *tests], names=names) if function.counts:
+                counts = [Call(function, [term, *tests], names).over(node) for term in _joined(pool, tests)]
+        node.apart = (Arithmetic(counts, ("+",) * (len(counts) - 1)).over(node) if counts else None,)
+    return node.apart[0]
+
+
+def _joined(pool: Node, tests: Sequence[Node]) -> Sequence[Node]:
+    """The pools that are joined in braces, if they are best counted apart.
 
     Each die counts by itself. But a rolled target is one roll for all of them, so it must be a number or a name.
     """
-    if not node.apart:
-        node.apart = (None,)
-        match node:
-            case Modified(pool=Braces(items=[_]) as joined, modifiers=[Count() as count]):
-                terms, is_fixed = joined.terms(), all(isinstance(x, Name) or x.integer for x in count.settings())
-                if is_fixed and len(terms) > 1 and any(map(_is_named_or_cut, terms)):
-                    counts: list[Node] = [Modified(term, [count]).over(node) for term in terms]
-                    node.apart = (Arithmetic(counts, ("+",) * (len(terms) - 1)).over(node),)
-    return node.apart[0]
+    if not isinstance(pool, Braces) or len(pool.items) > 1 or len(terms := pool.terms()) < 2:
+        return []
+    targets = [test.value if isinstance(test, Test) else test for test in tests]
+    if all(isinstance(target, Name) or target.integer for target in targets) and any(map(_is_named_or_cut, terms)):
+        return terms
+    return []
 
 
 def _is_named_or_cut(pool: Node) -> bool:

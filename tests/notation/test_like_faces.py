@@ -26,6 +26,10 @@ def hits(dice, *faces):
     return sum(face in faces for face in dice)
 
 
+def net(dice, over):
+    return sum((face > over) - (face == 1) for face in dice)
+
+
 def pushed(roll, dice):
     if not hits(dice, 5):
         dice = again(roll, dice, (2, 3, 4))
@@ -57,6 +61,10 @@ BODIES = {
     "count(r kl(count(r, > 3)) ro2, != 3) + 10 * size(r)": lambda roll, r: (
         hits(again(roll, sorted(r)[: hits(r, 4, 5)], [2]), 1, 2, 4, 5) + 10 * len(r)
     ),
+    "let t = d3 in count({r + r kh1 + d5}, > t, 1)": lambda roll, r: net(
+        [*r, *sorted(r)[-1:], roll(D5)], roll((1, 2, 3))
+    ),
+    "count({r + d5}, > d3, 1)": lambda roll, r: net([*r, roll(D5)], roll((1, 2, 3))),
     # In these the faces do matter, or the conditions are not known.
     "count(r ro1, 5) * 20 + r": lambda roll, r: 20 * hits(again(roll, r, [1]), 5) + sum(r),
     "let p = r ro1 in count(p, 5) * 20 + p": lambda roll, r: sum(x + 20 * (x == 5) for x in again(roll, r, [1])),
@@ -115,8 +123,9 @@ def test_a_look_ahead_does_not_take_every_face_to_be_listed():
     assert found.probability(2) == Fraction(9, 10) ** 30 / 10
 
 
-def test_a_count_of_a_cut_pool_and_another_is_little_work():
+@pytest.mark.parametrize("text", ["{20d10dl1 + d10}cs>=7", "count({20d10dl1 + d10}, >=7)"])
+def test_a_count_of_a_cut_pool_and_another_is_little_work(text):
     """The dropped die is a hit only if all 20 are."""
     with Budget(20_000):
-        found = evaluate("{20d10dl1 + d10}cs>=7")
+        found = evaluate(text)
     assert found.mean() == 21 * Fraction(2, 5) - Fraction(2, 5) ** 20
