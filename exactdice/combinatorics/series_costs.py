@@ -78,10 +78,13 @@ def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits:
     """
     (first, last), end = die_bits, dropped + keep
     bits, row_bits = count * last, int(end * (first + last / keep) + last * log(keep))
-    pairs, rows = (terms / keep + 1) * end * end / 2 + terms * keep / 2, terms * (end / keep + log(keep))
+    early = terms // keep
+    pairs = end + early * end * end / 2 + terms * terms / (2 * early + 1)
+    rows = end + terms * (end / keep + log(min(keep, terms + 1)))
     steps = terms * (7 + 2 * product_steps(bits // 2)) + pairs * (0.8 + terms * (row_bits + 120_000) / 10_000_000)
     steps += rows * (0.5 + terms * bits * (1 + sqrt(row_bits) / 2000) / 120_000)
-    return Cost(ENDLESS, steps, max(table_bytes(terms, bits), table_bytes(end * terms // 2, row_bits // 2)), bits)
+    held = table_bytes((end if early else terms) * terms // 2, row_bits // 2)
+    return Cost(ENDLESS, steps, max(table_bytes(terms, bits), held), bits)
 
 
 def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:

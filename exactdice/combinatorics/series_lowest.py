@@ -7,8 +7,9 @@ ends once its open places alone pass the sums that are wanted. Only a few rows o
 A row is held by how far its sums fall short of the last one wanted, so that the shift drops those that pass it.
 """
 
+from itertools import dropwhile
 from math import gcd
-from operator import mul
+from operator import mul, not_
 
 from flint import fmpz_poly
 
@@ -48,18 +49,18 @@ def lowest(count: int, die: Series, dropped: int, keep: int, terms: int) -> Poly
             total = sum(map(mul, rows, ways_by_better(count, end, on, over, fewest=placed)), total)
             rows = _dealt(rows, placed, on)
         rows = [row.right_shift(min(end - dice, keep)) for dice, row in enumerate(rows, placed)]
-        while rows and not rows[0]:
-            rows, placed = rows[1:], placed + 1
+        rows = list(dropwhile(not_, rows))
+        placed = end - len(rows)
     return poly.backwards(Poly(total, rolls), terms)
 
 
 def _dealt(rows: list[fmpz_poly], placed: int, on: int) -> list[fmpz_poly]:
     """Of the j dice of a row, any c may show the face: C(j, c) on^c times the row for j - c."""
-    found = []
+    found = list(rows)
     for index, row in enumerate(rows):
-        ways, dice = 1, placed + index
-        for showing in range(1, index + 1):
-            ways = ways * on * (dice - showing + 1) // showing
-            row = row + rows[index - showing] * ways
-        found.append(row)
+        if row:  # at the first face, only one is
+            ways = 1
+            for showing in range(1, len(rows) - index):
+                ways = ways * on * (placed + index + showing) // showing
+                found[index + showing] += row * ways
     return found
