@@ -6,8 +6,8 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod, sqrt, tau
 
+from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics.costs import face_by_face, pool_bits
 from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.methods import kept_sum
 from exactdice.combinatorics.polynomials import Poly
@@ -100,7 +100,8 @@ def _is_quicker_from_below(count: int, die: Series, skip: int, keep: int, terms:
     if dropped <= keep:
         return True
     dice = [(count, _cut_off(die, terms))]
-    as_finite = face_by_face(Keep(dice, range(terms, -1, -1), min(skip, dropped), keep, terms), pool_bits(dice))
+    problem = Keep(dice, range(terms, -1, -1), min(skip, dropped), keep, terms)
+    as_finite = costs.face_by_face(problem, costs.pool_bits(dice))
     return cost_of_lowest(count, die, dropped, keep, terms).steps < as_finite.steps
 
 

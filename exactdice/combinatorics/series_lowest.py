@@ -7,6 +7,7 @@ ends once its open places alone pass the sums that are wanted. Only a few rows o
 A row is held by how far its sums fall short of the last one wanted, so that the shift drops those that pass it.
 """
 
+from collections.abc import Iterator
 from itertools import dropwhile
 from math import gcd
 from operator import mul, not_
@@ -27,31 +28,37 @@ def cost_of_lowest(count: int, die: Series, dropped: int, keep: int, terms: int)
 
 
 def lowest(count: int, die: Series, dropped: int, keep: int, terms: int) -> Poly:
-    """The `keep` dice that follow the `dropped` lowest.
-
-    A die's weights are out of `scale`, which is made finer only when a face needs it. The dice that every row has
-    placed by then keep their old weights, and so the rows' numbers stay short.
-    """
-    head, end = die.terms(terms), dropped + keep
+    """The `keep` dice that follow the `dropped` lowest."""
     limits.charge(cost_of_lowest(count, die, dropped, keep, terms))
+    end = dropped + keep
     rows = [fmpz_poly([1]).left_shift(max(terms - 1, 0))] + [fmpz_poly()] * (end - 1)
-    total, rolls, scale, over, placed = fmpz_poly(), 1, 1, 1, 0
-    for face in range(terms):
-        if chance := head[face]:
-            above, below = int(chance.p), int(chance.q)
-            if scale % below:
-                finer = below // gcd(below, scale)
-                rows = [row * finer**more for more, row in enumerate(rows)]
-                for_the_rest = finer ** (count - placed)
-                total, rolls, scale, over = total * for_the_rest, rolls * for_the_rest, scale * finer, over * finer
-            on = above * scale // below
-            over -= on
-            total = sum(map(mul, rows, ways_by_better(count, end, on, over, fewest=placed)), total)
+    total, rolls = fmpz_poly(), 1
+    for finer, on, over in _faces(die, terms):
+        placed = end - len(rows)  # by every row. Those dice keep their old weights, so the rows' numbers stay short
+        if finer > 1:
+            rows = [row * finer**more for more, row in enumerate(rows)]
+            for_the_rest = finer ** (count - placed)
+            total, rolls = total * for_the_rest, rolls * for_the_rest
+        if on:
+            ways_to_fill = ways_by_better(count, end, on, over, fewest=placed)
+            total = sum(map(mul, rows, ways_to_fill), total)
             rows = _dealt(rows, placed, on)
-        rows = [row.right_shift(min(end - dice, keep)) for dice, row in enumerate(rows, placed)]
-        rows = list(dropwhile(not_, rows))
-        placed = end - len(rows)
+        turned = [row.right_shift(min(end - dice, keep)) for dice, row in enumerate(rows, placed)]
+        rows = list(dropwhile(not_, turned))
     return poly.backwards(Poly(total, rolls), terms)
+
+
+def _faces(die: Series, terms: int) -> Iterator[tuple[int, int, int]]:
+    """For each face from the lowest: by what factor it makes the die's weights finer, and those on it and over it."""
+    head, scale, over = die.terms(terms), 1, 1
+    for face in range(terms):
+        chance = head[face]
+        above, below = int(chance.p), int(chance.q)
+        finer = below // gcd(below, scale)
+        scale *= finer
+        on = above * scale // below
+        over = over * finer - on
+        yield finer, on, over
 
 
 def _dealt(rows: list[fmpz_poly], placed: int, on: int) -> list[fmpz_poly]:
