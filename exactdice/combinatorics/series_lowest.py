@@ -36,7 +36,7 @@ def lowest(count: int, die: Series, dropped: int, keep: int, terms: int) -> Poly
     for finer, on, over in _faces(die, terms):
         placed = end - len(rows)  # by every row. Those dice keep their old weights, so the rows' numbers stay short
         if finer > 1:
-            rows = [row * finer**more for more, row in enumerate(rows)]
+            rows = [row * finer**more if row else row for more, row in enumerate(rows)]
             for_the_rest = finer ** (count - placed)
             total, rolls = total * for_the_rest, rolls * for_the_rest
         if on:
