@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate, product, repeat
 from math import comb, prod
@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from exactdice.combinatorics.keep import Group
 
 Left = tuple[int, ...]  # dice of each group that have no face yet
+Decks = Mapping[int, Hashable]  # for each group that is a hand of cards, the deck that it is from
 States = tuple[Any, ...]
 Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state
 
@@ -42,14 +43,15 @@ class Folding:
         groups: Sequence[Group],
         readers: Sequence[Reader],
         owners: Sequence[int] = (),
-        drawn: Collection[int] = (),
+        drawn: Decks | None = None,
         shift: Callable[[int, Any], int] | None = None,
     ) -> None:
         self.groups, self.readers, self.owners, self._shift = groups, readers, owners, shift and cache(shift)
         self.numbers = [{reader.start: 0} for reader in readers]
         self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): 1}}
         self._ended: dict[States, int] = defaultdict(int)
-        self._drawn = [group in drawn for group in range(len(groups))]
+        self._decks = drawn or {}
+        self._drawn = [group in self._decks for group in range(len(groups))]
         self._pools = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
         self._homes = homes_by_face(groups, owners or [0] * len(groups))
         self._now = list(zip(*[weights for _, weights in groups], strict=True))  # by face, each group's weight for it
@@ -113,7 +115,7 @@ class Folding:
             return
         for left, rolls in self._going.items():
             if ended := [numbers for numbers in rolls if all(map(getitem, done, numbers))]:
-                endings = prod(map(_ways, left, left, self._later[face], self._drawn))
+                endings = self._ways(left, left, self._later[face])
                 for numbers in ended:
                     self._ended[tuple(map(getitem, states, numbers))] += rolls.pop(numbers) * endings
 
@@ -123,14 +125,28 @@ class Folding:
     def _deals(self, face: int, left: Left) -> tuple[list[Any], list[Rolls], list[int]]:
         """For each way for these dice to show the face: how many do, the rolls that it joins, and its weight."""
         choices = self._choices(face, left)
-        ways = product(*map(_ways_in_turn, left, choices, self._now[face], self._drawn))
+        if self._decks:
+            ways = [self._ways(left, taken, self._now[face]) for taken in product(*choices)]
+        else:
+            ways = list(map(prod, product(*map(_ways_in_turn, left, choices, self._now[face]))))
         rests: Iterable[Left] = product(*map(_waiting, left, choices))
         if face + 1 < len(self._homes) and self._homes[face + 1] != self._homes[face]:
             rests = map(gone_home, rests, repeat(self._homes[face + 1]))
         counts: Iterable[Any] = map(sum, product(*choices))
         if self.owners:
             counts = product(*[map(sum, product(*choices[pool])) for pool in self._pools])
-        return list(counts), list(map(self._going.__getitem__, rests)), list(map(prod, ways))
+        return list(counts), list(map(self._going.__getitem__, rests)), ways
+
+    def _ways(self, left: Left, taken: Sequence[int], weights: Sequence[int]) -> int:
+        """Choose the dice that show these faces, and a side for each; or the cards, from those that no hand has yet."""
+        ways, gone = 1, dict.fromkeys(self._decks.values(), 0)
+        for group, (dice, count, weight) in enumerate(zip(left, taken, weights, strict=True)):
+            if group in self._decks:
+                ways *= comb(max(weight - gone[self._decks[group]], 0), count)
+                gone[self._decks[group]] += count
+            else:
+                ways *= comb(dice, count) * weight**count
+        return ways
 
 
 class _Rows(dict[int, list[int]]):
@@ -157,21 +173,14 @@ def _waiting(dice: int, taken: range) -> range:
     return range(dice - taken.start, dice - taken.stop, -1)
 
 
-def _ways_in_turn(dice: int, choices: Sequence[int], weight: int, drawn: bool) -> list[int]:
+def _ways_in_turn(dice: int, choices: Sequence[int], weight: int) -> list[int]:
     """For numbers of dice from 0 up, each binomial comes from the one before: to start afresh is far slower."""
-    if drawn or len(choices) == 1:
-        return [_ways(dice, taken, weight, drawn) for taken in choices]
+    if len(choices) == 1:  # none of them, or all
+        return [weight ** choices[0]]
     row = [1]
     for taken in range(dice):
         row.append(row[-1] * ((dice - taken) * weight) // (taken + 1))
     return row
-
-
-def _ways(dice: int, taken: int, weight: int, drawn: bool) -> int:
-    """Choose the cards that are in the hand; or the dice that show the face, and a side of each that bears it."""
-    if drawn:
-        return comb(weight, taken)
-    return comb(dice, taken) * pow(weight, taken)  # type: ignore[no-any-return]
 
 
 def homes_by_face(groups: Sequence[Group], owners: Sequence[int]) -> list[list[int]]:

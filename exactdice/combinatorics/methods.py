@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import gcd
 from typing import Any, NamedTuple, TypeVar
@@ -279,14 +279,17 @@ def hand_sets(cards: Sequence[int], size: int) -> Weights:
 
 
 def fold(
-    groups: Sequence[Group], readers: Sequence[folds.Reader], owners: Sequence[int] = (), drawn: Collection[int] = ()
+    groups: Sequence[Group],
+    readers: Sequence[folds.Reader],
+    owners: Sequence[int] = (),
+    drawn: folds.Decks | None = None,
 ) -> dict[folds.States, int]:
     """Joint weights of the readers' last states."""
     return _folded(folds.Folding(groups, readers, owners, drawn), costs.pool_bits(groups))
 
 
 def fold_points(
-    groups: Sequence[Group], points: Callable[[int, Any], int], most: int, owners: Sequence[int], drawn: Collection[int]
+    groups: Sequence[Group], points: Callable[[int, Any], int], most: int, owners: Sequence[int], drawn: folds.Decks
 ) -> Weights:
     """Weights of a total from 0 to `most`, to which each face adds `points(face, count)`.
 

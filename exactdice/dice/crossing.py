@@ -21,17 +21,19 @@ from exactdice.dice.stages import Makeup, Stages
 _SMALL = 10  # points from one face to the next, on average
 
 
-def joint(sources: Mapping[Hashable, View], asked: Sequence[tuple[View, Query]]) -> Distribution:
+def joint(
+    sources: Mapping[Hashable, View], asked: Sequence[tuple[View, Query]], decks: Sequence[Hashable]
+) -> Distribution:
     """The joint distribution, as tuples, of what is asked of each view. `sources` has the dice that each name means.
 
-    A source is a Part, perhaps with a draw from it.
+    A source is a Part, perhaps with a draw from it. Those that are drawn from one deck have the same entry in `decks`.
     """
     options = [list(_hands(*source)) for source in sources.values()]
     limits.charge(costs.keeping_hands(prod(map(len, options))))
     results = []
     for case in product(*options):
         pools = dict(zip(sources, [hand for _, hand in case], strict=True))
-        results.append((prod(chance for chance, _ in case), _of_hands(pools, asked)))
+        results.append((prod(chance for chance, _ in case), _of_hands(pools, asked, decks)))
     return finite(mixture(results))
 
 
@@ -45,7 +47,9 @@ def _hands(part: Part, draws: tuple[Any, ...]) -> Iterator[tuple[Fraction, Makeu
             yield chance, Makeup([(count, die.weight_of) for count, die in dice])
 
 
-def _of_hands(pools: Mapping[Hashable, Makeup], asked: Sequence[tuple[View, Query]]) -> Distribution:
+def _of_hands(
+    pools: Mapping[Hashable, Makeup], asked: Sequence[tuple[View, Query]], decks: Sequence[Hashable]
+) -> Distribution:
     if len(asked) == 1 and (found := _shortcut(pools, *asked[0])):
         return tally(((answer,), weight) for answer, weight in found.items())
     owned = [(place, group) for place, hand in enumerate(pools.values()) for group in hand.groups or [(0, {})]]
@@ -53,7 +57,7 @@ def _of_hands(pools: Mapping[Hashable, Makeup], asked: Sequence[tuple[View, Quer
     if not faces:
         return certain(tuple(answer(query, {}) for _, query in asked))
     owners = [place for place, _ in owned]
-    drawn = [owners.index(place) for place, hand in enumerate(pools.values()) if hand.drawn]
+    drawn = {owners.index(place): decks[place] for place, hand in enumerate(pools.values()) if hand.drawn}
     stages = Stages(pools, faces, {})
     flows = [stages.flow(view) for view, _ in asked]
     if len(asked) == 1 and not flows[0].remembers and (points := _points(asked[0][1], faces)):

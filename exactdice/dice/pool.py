@@ -165,8 +165,15 @@ class Rolled(Pool):
         return certain(answer(query, self.shown))
 
 
-def crossed(asked: Sequence[tuple[View | Pool, Query]], named: Mapping[Hashable, Pool] | None = None) -> Distribution:
-    """The joint answers to queries on views of the `named` pools. Any pool met with no name is a roll of its own."""
+def crossed(
+    asked: Sequence[tuple[View | Pool, Query]],
+    named: Mapping[Hashable, Pool] | None = None,
+    deck_of: Callable[[Hashable], Hashable] = lambda name: name,
+) -> Distribution:
+    """The joint answers to queries on views of the `named` pools. Any pool met with no name is a roll of its own.
+
+    Hands whose names have the same `deck_of` are dealt together, so that no card is in two of them.
+    """
     sources: dict[Hashable, View] = {}
 
     def resolved(dice: View | Pool, place: Hashable) -> View:
@@ -191,7 +198,7 @@ def crossed(asked: Sequence[tuple[View | Pool, Query]], named: Mapping[Hashable,
         else:
             dice = dice._replace(cuts=dice.cuts + query.cuts)
         views.append((resolved(dice, place), query._replace(cuts=())))
-    return crossing.joint(sources, views)
+    return crossing.joint(sources, views, list(map(deck_of, sources)))
 
 
 def _draws(dice: Pool) -> Cuts:

@@ -1,6 +1,6 @@
 """What can be asked of a pool, and how to answer it one face at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -53,6 +53,18 @@ def has_sifts(cuts: Cuts) -> bool:
 def is_against(cut: Cut | Sift) -> bool:
     """Whether it goes by another pool."""
     return isinstance(cut, Sift) and cut.sifts in (Sifts.CANCEL, Sifts.BEATEN, Sifts.COMPARED)
+
+
+def views_in(view: View) -> Iterator[View]:
+    """A view, and every view that it is read against."""
+    yield view
+    for cut in view.cuts:
+        if is_against(cut) and isinstance(cut.by, View):
+            yield from views_in(cut.by)
+
+
+def sources_of(view: View) -> list[Any]:
+    return [inner.source for inner in views_in(view)]
 
 
 class Window(NamedTuple):

@@ -304,6 +304,25 @@ def test_fold_of_dice_that_become_alike(seed, monkeypatch):
     assert methods.fold(groups, [best]) == tallied(groups, lambda roll: (tuple(roll[:most]),))
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_fold_of_hands_from_one_deck(seed):
+    rng = random.Random(seed)
+    numbers = [rng.randint(1, 3) for _ in range(4)]
+    sizes, cards = [rng.randint(0, 2), rng.randint(1, 2)], [face for face, n in enumerate(numbers) for _ in range(n)]
+    expected = Counter()
+    for first in combinations(range(len(cards)), sizes[0]):
+        for second in combinations([card for card in range(len(cards)) if card not in first], sizes[1]):
+            expected[((tuple(cards[card] for card in first), cards[second[0]]),)] += 1
+
+    def step(seen, face, counts):
+        first, best = seen
+        return first + (face,) * counts[0], face if best is None and counts[1] else best
+
+    reader = fold.Reader(((), None), step, lambda seen: len(seen[0]) == sizes[0] and seen[1] is not None)
+    hands = [(size, numbers) for size in sizes]
+    assert methods.fold(hands, [reader], owners=[0, 1], drawn={0: "deck", 1: "deck"}) == expected
+
+
 @pytest.mark.parametrize(("ending", "points"), [("", [4, 3, 2, 1]), ("cs>=3", [1, 1, 0, 0])])
 @pytest.mark.parametrize(("high", "low"), [(5, 9), (14, 4)])
 def test_middle_of_many_kinds(high, low, ending, points):
