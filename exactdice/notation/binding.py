@@ -106,7 +106,9 @@ class Binder:
         else:
             try:
                 result = self._sight(step, let, value, sight)
-            except NeedsEveryDie:
+            except NeedsEveryDie as need:
+                if need.args and let.key not in need.args:
+                    raise
                 rolls = rolls_of(like_faces.with_fewer_faces(value, let, step.names))
                 result = self._try_each(step, let, [Case(chance, dice) for chance, dice in rolls])
         return step.take(result)

@@ -21,7 +21,7 @@ from exactdice.dice.scales import Label
 from exactdice.dice.unfinished import Unfinished, is_amount, plus
 from exactdice.errors import DiceError
 from exactdice.mechanics import Parameter, Takes
-from exactdice.notation import calls, costs, dice_meanings, sighting, syntax, uses
+from exactdice.notation import calls, costs, dice_meanings, sighting, syntax, unnamed, uses
 from exactdice.notation.results import Result, Trace, as_result, either
 from exactdice.notation.step import Step, Suspended
 from exactdice.notation.syntax import Node
@@ -197,6 +197,10 @@ def _call(step: Step, node: syntax.Call) -> Value:
         values = list(map(as_roll, values))
     else:
         values = [_argument(step, node, *pair) for pair in zip(node.parameters, node.arguments, strict=True)]
+    if node.function.one_query and Sighted in map(type, values):
+        if node.function.random:
+            return unnamed.dealt(node, *values)
+        values = unnamed.with_rival_sighted(node, values)
     if step.trace.reads:
         step.met(value for one, value in zip(node.parameters, values, strict=True) if one.takes is Takes.ROLL)
     rolled = [i for i, value in enumerate(values) if isinstance(value, Roll) and node.parameters[i].takes in _FIXED]

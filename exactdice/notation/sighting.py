@@ -6,7 +6,7 @@ The cases are then split by one question after another, until every read can be 
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product, starmap
 from math import prod
@@ -18,10 +18,11 @@ from exactdice.dice.conditions import Condition, Score
 from exactdice.dice.expansion import Value
 from exactdice.dice.outcomes import Number, field
 from exactdice.dice.pool import Pool, crossed
-from exactdice.dice.queries import Query, Sift, Sifts, View, has_sifts, is_against
+from exactdice.dice.queries import Query, Sift, Sifts, View, has_sifts, is_against, sources_of, views_in
 from exactdice.dice.unbounded import unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
+from exactdice.notation import unnamed
 from exactdice.notation.step import Evaluating, Step
 from exactdice.notation.syntax import Call, Let, Node, Test
 from exactdice.notation.uses import question
@@ -102,9 +103,21 @@ def against_one_die(step: Step, call: Call) -> Value:
 
 def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
     """Each way that the looks can be answered together, with its share. Exploding dice are unrolled to that depth."""
-    sources = {source for view, _ in looks for source in _sources(view)}
-    if len(sources) == 1 < len({view for view, _ in looks}) and all(map(_counts_a_field, looks)):
-        return _of_counted_fields(pools, looks, depth)
+    more = unnamed.pools_of(looks, pools)
+    if all(map(_counts_a_field, looks)) and len({view.cuts for view, _ in looks}) > 1:
+        looks = list(starmap(_on_whole_faces, looks))
+    elif not more:
+        return _answers(pools, looks, depth)
+    try:
+        return list(_answers({**pools, **more}, looks, depth))
+    except LimitError:
+        raise
+    except DiceError:  # it has a place only in the body, where it may not be reached
+        raise unnamed.listing(view for view, _ in looks) from None
+
+
+def _answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
+    sources = {source for view, _ in looks for source in sources_of(view)}
     if any(_picks_a_field(view) for view, _ in looks):
         return _of_one_field(pools, looks, depth)
     if len(sources) == 1 and (pool := pools.get(sources.pop())):
@@ -115,23 +128,11 @@ def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -
             queries = [query._replace(cuts=pool.cuts + query.cuts) for query in queries]
             if not any(has_sifts(query.cuts) for query in queries):
                 return joint.cases(pool.part, queries, depth)
-    return [(weight, values) for values, weight in crossed(looks, pools).weight_of.items()]
-
-
-def _views(view: View) -> Iterator[View]:
-    """A view, and every view that it is read against."""
-    yield view
-    for cut in view.cuts:
-        if is_against(cut) and isinstance(cut.by, View):
-            yield from _views(cut.by)
-
-
-def _sources(view: View) -> list[Hashable]:
-    return [inner.source for inner in _views(view)]
+    return [(weight, values) for values, weight in crossed(looks, pools, unnamed.first_hand).weight_of.items()]
 
 
 def _picks_a_field(view: View) -> bool:
-    return any(isinstance(cut, Sift) and cut.sifts is Sifts.FIELD for inner in _views(view) for cut in inner.cuts)
+    return any(isinstance(cut, Sift) and cut.sifts is Sifts.FIELD for inner in views_in(view) for cut in inner.cuts)
 
 
 def _counts_a_field(look: Look) -> bool:
@@ -139,23 +140,12 @@ def _counts_a_field(look: Look) -> bool:
     return len(view.cuts) == 1 and _picks_a_field(view) and bool(query.score) and not query.cuts
 
 
-def _of_counted_fields(
-    pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int
-) -> list[tuple[Number, Answers]]:
+def _on_whole_faces(view: View, query: Query) -> Look:
     """A condition on a field is a condition on the whole face, so counts of several fields need no list of rolls."""
-
-    def of_records(view: View, query: Query) -> Look:
-        assert query.score
-        (success, failure), name = query.score, view.cuts[0].by
-        score = Score(_on_field(name, success), failure and _on_field(name, failure))
-        return View(view.source), query._replace(score=score)
-
-    try:
-        return list(answers(pools, list(starmap(of_records, looks)), depth))
-    except LimitError:
-        raise
-    except DiceError:  # it has a place only in the body, where it may not be reached
-        raise NeedsEveryDie from None
+    assert query.score
+    (success, failure), name = query.score, view.cuts[0].by
+    score = Score(_on_field(name, success), failure and _on_field(name, failure))
+    return View(view.source), query._replace(score=score)
 
 
 def _on_field(name: str, test: Condition) -> Condition:
@@ -165,13 +155,14 @@ def _on_field(name: str, test: Condition) -> Condition:
 def _of_one_field(
     pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int
 ) -> Iterable[tuple[Number, Answers]]:
-    """If every look starts with the same field of the same pool, they are looks at a pool of that field."""
-    firsts = {(view.source, view.cuts[:1]) for view, _ in looks}
+    """If every look starts with the same field, they are looks at pools of that field."""
+    sources, firsts = {view.source for view, _ in looks}, {view.cuts[:1] for view, _ in looks}
     rest = [(view._replace(cuts=view.cuts[1:]), query) for view, query in looks]
-    source, cuts = firsts.pop()
-    if firsts or source not in pools or any(_picks_a_field(view) or len(_sources(view)) > 1 for view, _ in rest):
-        raise NeedsEveryDie
-    return answers({source: pools[source].field(cuts[0].by)}, rest, depth)
+    cuts = firsts.pop()
+    is_more = any(_picks_a_field(view) or len(sources_of(view)) > 1 for view, _ in rest)
+    if firsts or is_more or not sources <= pools.keys():
+        raise unnamed.listing(view for view, _ in looks)
+    return _answers({source: pools[source].field(cuts[0].by) for source in sources}, rest, depth)
 
 
 class Splitter:
@@ -183,7 +174,10 @@ class Splitter:
     def split(self, sight: Sight, looks: Sequence[Look]) -> list[tuple[Number, Sight]]:
         options = []
         for sources in _linked([*sight.known, *looks]):
-            old, new = ([look for look in some if look[0].source in sources] for some in (sight.known, looks))
+            old, new = (
+                [look for look in some if unnamed.first_hand(look[0].source) in sources]
+                for some in (sight.known, looks)
+            )
             if new:
                 pools = tuple(item for item in sight.pools.items() if item[0] in sources)
                 seen = tuple(identity(sight.known[look]) for look in old)
@@ -210,7 +204,7 @@ def _linked(looks: Iterable[Look]) -> list[set[Hashable]]:
     """The sources in groups that no look joins. The groups are independent of each other."""
     groups: list[set[Hashable]] = []
     for view, _ in looks:
-        sources = set(_sources(view))
+        sources = set(map(unnamed.first_hand, sources_of(view)))
         touched = [group for group in groups if group & sources]
         groups = [group for group in groups if not group & sources] + [sources.union(*touched)]
     return groups

@@ -6,6 +6,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import add
 from typing import Any, NamedTuple
 
 from exactdice.mechanics import Takes
@@ -49,20 +50,28 @@ class Uses(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A node that takes named pools, perhaps through cuts, to one value. `settings` are the other values in it."""
+    """A node that takes named pools, perhaps through cuts, to one value. `settings` are the other values in it.
+
+    `rivals` are the pools in it that have no name, and `draws` its draws from named pools.
+    """
 
     keys: list[str]
     settings: list[Node]
+    rivals: list[Node]
+    draws: list[Node]
+
+    def joined(self, other: "Question") -> "Question":
+        return Question(*map(add, self, other))
 
 
 def uses_of(let: Let, as_pool: bool) -> Uses:
     if as_pool not in let.uses:
         chain = list(chain_of(let.body))
         later = frozenset(inner.key for inner in chain)
-        reads = list(_Search(let.key, let.body.free() | later).reads(let.body, as_pool))
+        reads = _Search(let.key, let.body.free() | later).all_reads(let.body, as_pool)
         in_place = len(reads) < 2 and not any(_asks_after(uses_of(inner, as_pool), let.key) for inner in chain[::-1])
         if None in reads:
-            seen = list(_Search(let.key, let.body.free() | later, through_lets=True).reads(let.body, as_pool))
+            seen = _Search(let.key, let.body.free() | later, through_lets=True).all_reads(let.body, as_pool)
             reads = reads if None in seen or not seen else seen
         let.uses[as_pool] = Uses(reads, later, in_place)
     found: Uses = let.uses[as_pool]
@@ -106,6 +115,14 @@ class _Search:
         self.keys = [key]  # and those of the `let`s that are being seen through
         self._passed: list[Let] = []
         self._visits = Counter[Any]()
+        self._rolled: list[Node] = []  # the rivals and draws, as often as they may be rolled
+
+    def all_reads(self, body: Node, as_pool: bool) -> list[Node | None]:
+        """Dice with no name are sighted as one roll, so if any may be rolled again, every die is needed."""
+        reads = list(self.reads(body, as_pool))
+        if len(set(self._rolled)) < len(self._rolled):
+            return [None] * len(reads)
+        return reads
 
     def reads(self, node: Node, as_pool: bool) -> Iterator[Node | None]:
         if node.free().isdisjoint(self.keys):
@@ -114,8 +131,7 @@ class _Search:
             yield None if as_pool else self._placed(node)
         elif (asked := question(node)) and (times := self._times(asked)) and (read := self._placed(node)):
             yield from [None if as_pool and _gives_dice(node) else read] * times
-            for setting in asked.settings:
-                yield from self.reads(setting, False)
+            yield from self._beside(asked)
         elif isinstance(node, Braces) and len(node.items) == 1:
             for term in node.terms():
                 yield from self.reads(term, as_pool)
@@ -133,16 +149,26 @@ class _Search:
     def _times(self, asked: Question) -> int:
         return sum(map(asked.keys.count, self.keys))
 
+    def _beside(self, asked: Question) -> Iterator[Node | None]:
+        """The reads in its settings and rivals."""
+        self._rolled += asked.rivals + asked.draws
+        for setting in asked.settings:
+            yield from self.reads(setting, setting in asked.rivals)
+
+    def _twice(self, search: Iterator[Node | None]) -> list[Node | None]:
+        before, reads = len(self._rolled), list(search)
+        self._rolled += self._rolled[before:]
+        return reads + reads
+
     def _in_children(self, node: Node, as_pool: bool) -> Iterator[Node | None]:
         pools = _wanted_as_pools(node, as_pool)
         for child in node.children():
-            reads = list(self.reads(child, child in pools))
-            yield from reads
             if is_taken_whole(node, child):  # it must then be fixed, which counting it twice makes it
-                yield from reads
+                yield from self._twice(self.reads(child, child in pools))
+            else:
+                yield from self.reads(child, child in pools)
         if isinstance(node, RuleCall) and not node.rule.captured.isdisjoint(self.keys):
-            reads = list(self._in_body(node.rule, as_pool, self.in_rule(node.rule, as_pool)))
-            yield from reads + reads
+            yield from self._twice(self._in_body(node.rule, as_pool, self.in_rule(node.rule, as_pool)))
 
     def in_rule(self, rule: Rule, as_pool: bool) -> Iterator[Node | None]:
         """Of a rule that repeats. Its parameters are bound afresh in each state, so no `let` passed stands for them."""
@@ -170,10 +196,10 @@ class _Search:
         asked = question(let.value) if wants_dice and _gives_dice(let.value) else None
         keys, passed = self.keys, self._passed
         if asked and self._times(asked):
-            for setting in asked.settings:
-                yield from self.reads(setting, False)
+            yield from self._beside(asked)
             self.keys = [*keys, let.key]
         else:
+            self._rolled += asked.rivals + asked.draws if asked else []
             yield from self.reads(let.value, wants_dice)
         if let.key not in self.known or len(self.keys) > 1:
             self._passed = [*passed, let]
@@ -255,37 +281,37 @@ def _gives_dice(node: Node) -> bool:
 
 def question(node: Node) -> Question | None:
     if isinstance(node, Name):
-        return Question([node.key], [])
+        return Question([node.key], [], [], [])
     if isinstance(node, Renaming):
         return _renamed(node)
-    found, inside = Question([], []), list[Node]()
+    found, inside = Question([], [], [], []), list[Node]()
     if isinstance(node, Modified) and all(isinstance(modifier, Cutting | Count) for modifier in node.modifiers):
         inside.append(node.pool)
         found.settings.extend(setting for modifier in node.modifiers for setting in modifier.settings())
     elif isinstance(node, Call) and node.function.one_query:
+        if node.function.random:
+            found.draws.append(node)
         for parameter, argument in node.bound():
             if parameter.takes is Takes.POOL:
                 inside.append(argument)
             else:
                 found.settings.append(argument.value if isinstance(argument, Test) else argument)
     for dice in inside:
-        if isinstance(dice, Field):
-            dice = dice.record
-        if not (part := question(dice)) or not _gives_dice(dice):
+        whole = dice.record if isinstance(dice, Field) else dice
+        if not _gives_dice(whole):
             return None
-        found.keys.extend(part.keys)
-        found.settings.extend(part.settings)
-    return found if inside else None
+        found = found.joined(question(whole) or Question([], [dice], [dice], []))
+    return found if found.keys else None
 
 
 def _renamed(let: Renaming) -> Question | None:
     if not (inner := question(let.body.record if isinstance(let.body, Field) else let.body)):
         return None
     if let.key not in inner.keys:
-        return Question(inner.keys, [let.value, *inner.settings])
+        return inner._replace(settings=[let.value, *inner.settings])
     if not _gives_dice(let.value) or not (own := question(let.value)):
         return None
-    settings = own.settings + inner.settings
+    found = own.joined(inner._replace(keys=[key for key in inner.keys if key != let.key]))
     if any(let.key in setting.free() for setting in inner.settings):  # and so they hang on its pools
-        settings.append(let.value)
-    return Question(own.keys + [key for key in inner.keys if key != let.key], settings)
+        found.settings.append(let.value)
+    return found

@@ -85,7 +85,10 @@ class Sighted(Readable):
 
 
 class NeedsEveryDie(Exception):
-    """A use of a Sighted pool that no answer can serve, such as keeping a rolled number of its dice."""
+    """A use of a Sighted pool that no answer can serve, such as keeping a rolled number of its dice.
+
+    Its arguments are the sources in that use, one of which is to be listed. With none, the innermost named pool is.
+    """
 
 
 def is_fixed(value: Value) -> bool:

@@ -183,3 +183,47 @@ class PoolGenerator:
         (test, chooses), (then, first), (otherwise, second) = inner(), inner(), inner()
         text = f"(if {test} > 1 then {then} else {otherwise})"
         return text, lambda *state: first(*state) if chooses(*state) > 1 else second(*state)
+
+
+class DealGenerator(PoolGenerator):
+    """Hands from what other pools leave of a deck. Most are one deal, and the rest only look like one."""
+
+    def expression(self):
+        self.cards, self.hands = self.deck(), []
+        first, text, plays = self.name(), "", {}
+        for name in [first, *[self.name() for _ in range(self.rng.randint(0, 2))]]:
+            hand, plays[name] = self.drawn()
+            text += f"let {name} = {hand} in "
+            self.hands.append(name)
+        rest, body = self.chain(dict.fromkeys(self.hands, "pool"), 2, self.rng.choice([0, 0, 1]))
+
+        def play(roll):
+            names = {}
+            for name, deal in plays.items():
+                names[name] = deal(roll, names)
+            return body(roll, names)
+
+        return text + rest, play
+
+    def deck(self):
+        text, cards = self.rng.choice([("deck{1..3: 2}", [1, 1, 2, 2, 3, 3]), ("deck{0, 2:4, 3}", [0, 2, 2, 2, 2, 3])])
+        return text, lambda roll, names: cards
+
+    def dice(self, kinds, gather):
+        if kinds is DICE and self.rng.random() < 0.5:
+            return self.drawn()
+        return super().dice(kinds, gather)
+
+    def drawn(self):
+        rng = self.rng
+        rest = self.cards if rng.random() < 0.9 else self.deck()
+        for hand in self.hands if rng.random() < 0.85 else rng.sample(self.hands, len(self.hands) // 2):
+            taken = named(hand) if rng.random() < 0.95 else applied("{} kh1", lambda cards: cards[-1:], named(hand))
+            rest = applied("cancel({}, {})", cancel, rest, taken)
+        count = rng.choice([0, 1, 1, 2, 2] if len(self.hands) < 2 else [1])
+
+        def play(roll, names):
+            cards = list(rest[1](roll, names))
+            return sorted(cards.pop(roll(range(len(cards)))) for _ in range(count))
+
+        return f"draw({count}, {rest[0]})", play

@@ -5,16 +5,17 @@ from fractions import Fraction
 import pytest
 
 from exactdice import evaluate, raised_limits
-from tests.notation.generated_pools import PoolGenerator
+from tests.notation.generated_pools import DealGenerator, PoolGenerator
 from tests.notation.test_against_enumeration import MOSTLY_SLOW, seeds
 from tests.oracle import TooManyPaths, every_path
 
 
 @pytest.mark.parametrize("batch", MOSTLY_SLOW)
-def test_they_match_exactly(batch):
+@pytest.mark.parametrize("generator", [PoolGenerator, DealGenerator])
+def test_they_match_exactly(generator, batch):
     varied = 0
     for rng in seeds(batch, 200):
-        text, play = PoolGenerator(rng).expression()
+        text, play = generator(rng).expression()
         try:
             chances, _ = every_path(play, most=800)
         except TooManyPaths:

@@ -99,6 +99,6 @@ def cancel(pool: Readable, other: Readable) -> Readable:
     return pool.cancel(other)
 
 
-@function("a hand of {count} drawn from {deck}", takes={"deck": Takes.POOL}, random=True, gives_dice=True)
+@_query("a hand of {count} drawn from {deck}", takes={"deck": Takes.POOL}, random=True, gives_dice=True)
 def draw(count: int, deck: Pool) -> Pool:
     return decks.draw(count, deck)

@@ -1,0 +1,104 @@
+"""Dice that are rolled in the midst of reading a named pool: the `8d6` of `wins(r, 8d6)`, or a second hand from a deck.
+
+They are sighted with that pool, as if they had a name of their own. That is right only if they are rolled at most once
+in a run of the body, which `uses` sees to. Otherwise the named pool's rolls are listed.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from exactdice.dice import decks, parts
+from exactdice.dice.expansion import Value
+from exactdice.dice.pool import Pool, Rolled
+from exactdice.dice.queries import Asks, Cuts, Query, Sift, Sifts, View, is_against, sources_of
+from exactdice.notation.syntax import Call, Node
+from exactdice.notation.values import Look, NeedsEveryDie, Sighted
+
+
+class Rival(NamedTuple):
+    """A pool that a named one is read against. A rule rolls it afresh at that place for each view that it is given."""
+
+    place: Node
+    of: View
+    part: parts.Part
+    cuts: Cuts
+
+
+class Dealt(NamedTuple):
+    """A hand from what the hands `before` it leave of a deck. The first of those has a name."""
+
+    place: Node
+    cards: int
+    deck: Rolled
+    before: tuple[Hashable, ...]
+
+
+def with_rival_sighted(call: Call, arguments: list[Value]) -> list[Value]:
+    """The arguments of a call that reads a sighted pool."""
+    named = next(value for value in arguments if type(value) is Sighted)
+
+    def sighted(place: Node, dice: Value) -> Value:
+        if type(dice) is not Pool:
+            return dice
+        if not parts.is_finite(dice.part) or any(is_against(cut) and type(cut.by) is Pool for cut in dice.cuts):
+            raise listing([named.view])
+        return Sighted(named.known, View(Rival(place, named.view, dice.part, dice.cuts)))
+
+    return list(map(sighted, call.arguments, arguments))
+
+
+def dealt(call: Call, cards: Value, rest: Sighted) -> Sighted:
+    """`draw(cards, rest)`, where that is a deck with one whole hand after another cancelled from it."""
+    deck, cuts = rest.view
+    before = tuple(cut.by.source for cut in cuts if is_against(cut) and type(cut.by) is View)
+    is_rest = cuts == tuple(Sift(Sifts.CANCEL, View(hand)) for hand in before)
+    if type(cards) is not int or cards < 0 or type(deck) is not Rolled or not before or not is_rest:
+        raise listing([rest.view])
+    if any(_deal(hand) != before[: place + 1] for place, hand in enumerate(before)):
+        raise listing([rest.view])
+    return Sighted(rest.known, View(Dealt(call, cards, deck, before)))
+
+
+def _deal(hand: Hashable) -> tuple[Hashable, ...]:
+    """All the hands up to this one."""
+    return (*hand.before, hand) if type(hand) is Dealt else (hand,)
+
+
+def first_hand(source: Hashable) -> Hashable:
+    """Sources that have the same one share a deck."""
+    return _deal(source)[0]
+
+
+def pools_of(looks: Sequence[Look], named: Mapping[Hashable, Pool]) -> dict[Hashable, Pool]:
+    """The dice that have no name in these looks.
+
+    It is often quicker to list the named rolls where there are several rivals, whose states a fold would multiply; or
+    for the total of a later hand of several cards, which polynomials give far sooner than a fold.
+    """
+    views = [view for view, _ in looks]
+    sources = dict.fromkeys(source for view in views for source in sources_of(view))
+    rivals: dict[Hashable, Pool] = {
+        source: Pool(source.part, source.cuts) for source in sources if type(source) is Rival
+    }
+    hands = sorted((source for source in sources if type(source) is Dealt), key=lambda hand: len(hand.before))
+    if len(rivals) > 1 or any(hand.cards > 1 and (View(hand), Query(Asks.TOTAL)) in looks for hand in hands):
+        raise listing(views)
+    for first in set(map(first_hand, hands)):
+        if not _is_one_deal(named.get(first), [hand for hand in hands if hand.before[0] == first]):
+            raise listing(views)
+    return {**rivals, **{hand: decks.draw(hand.cards, hand.deck) for hand in hands}}
+
+
+def _is_one_deal(first: Pool | None, later: list[Dealt]) -> bool:
+    """Whether each hand follows the one before, from the first hand's own deck, with cards enough for all."""
+    hands = [hand for hand in _deal(later[-1]) if type(hand) is Dealt]
+    deck = hands[0].deck
+    match first:
+        case Pool(cuts=[Sift(sifts=Sifts.DRAW, by=cards)]) if set(later) <= set(hands) and first.part == deck.part:
+            is_enough = cards + sum(hand.cards for hand in hands) <= sum(deck.shown.values())
+            return is_enough and all(hand.deck == deck for hand in hands)
+    return False
+
+
+def listing(views: Iterable[View]) -> NeedsEveryDie:
+    return NeedsEveryDie(*[first_hand(source) for view in views for source in sources_of(view)])
