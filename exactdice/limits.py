@@ -105,6 +105,9 @@ class Budget:
         """
         self.dear, self._look_ahead, self._looked_at = _DEAR, look_ahead, 0.0
 
+    def on_attempt(self) -> None:
+        """Called before `attempted` work, which this budget will not see as it goes."""
+
     def on_dear(self, cost: Cost) -> None:
         so_far = self.spent + cost.steps
         if max(_LONG, 4 * self._looked_at) < so_far <= self.allowed:
@@ -203,6 +206,16 @@ def charge(cost: Cost) -> None:
 def foresee(cost: Cost) -> None:
     """Refuse now what is sure to be charged later."""
     charge(cost._replace(steps=0, ahead=max(cost.steps, cost.ahead)))
+
+
+def attempted(work: Callable[[], T], most: Cost) -> T:
+    """For work that has another way to go: it is refused past the `most` that it is worth, and then costs nothing."""
+    if budget := _budget.get():
+        budget.on_attempt()
+    with Budget().aside(min(most.steps, steps_left())) as own:
+        result = work()
+    charge(most._replace(steps=own.spent))
+    return result
 
 
 def foresee_growth(work: Callable[[int], object], size: int, what: str) -> None:

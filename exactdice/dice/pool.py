@@ -7,6 +7,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics.methods import capped_counts
+from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs, crossing, extras, joint, modifiers, parts, stages
 from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
@@ -264,6 +265,12 @@ def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
     limits.charge(costs.fixing_rolls(len(rolls)))
     for faces, chance in rolls.items():
         yield chance, Rolled(Counter(faces), fresh)
+
+
+def most_rolls(dice: Pool) -> int:
+    """A bound on how many `rolls_of` gives."""
+    faces = {face for die in parts.dice_of(dice.part) for face in finite(die.faces).weight_of}
+    return sharings(max(finite(dice.size()).weight_of), max(len(faces), 1))
 
 
 def available(count: int, sides: int, most: int) -> Distribution:

@@ -26,6 +26,7 @@ class Sifts(StrEnum):
     CANCEL = auto()  # those that no die of another pool matches, one for one
     BEATEN = auto()  # those that are lower than their partner in another pool, when both are sorted
     COMPARED = auto()  # those that compare so with the one die of another pool, or with 0 if it has none
+    JOINED = auto()  # all of them, and those of another pool too
     FIELD = auto()  # all of them, each showing one field. No fold takes this: the pool is changed beforehand
     DRAW = auto()  # so many at random. It is always the first cut, on dice that show fixed faces
 
@@ -51,15 +52,19 @@ def has_sifts(cuts: Cuts) -> bool:
 
 
 def is_against(cut: Cut | Sift) -> bool:
-    """Whether it goes by another pool."""
-    return isinstance(cut, Sift) and cut.sifts in (Sifts.CANCEL, Sifts.BEATEN, Sifts.COMPARED)
+    """Whether it goes by another pool: in a View, by another View."""
+    return isinstance(cut, Sift) and cut.sifts in (Sifts.CANCEL, Sifts.BEATEN, Sifts.COMPARED, Sifts.JOINED)
+
+
+def is_joining(cut: Cut | Sift) -> bool:
+    return isinstance(cut, Sift) and cut.sifts is Sifts.JOINED
 
 
 def views_in(view: View) -> Iterator[View]:
     """A view, and every view that it is read against."""
     yield view
     for cut in view.cuts:
-        if is_against(cut) and isinstance(cut.by, View):
+        if is_against(cut):
             yield from views_in(cut.by)
 
 

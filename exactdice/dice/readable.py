@@ -90,7 +90,7 @@ class Readable:
         >>> pool(2, 2).cancel(pool(1, 2)).size()
         Distribution({1: 3, 2: 1})
         """
-        return _pool(other).meeting(self).cut(Sift(Sifts.CANCEL, other.view))
+        return self.cut(Sift(Sifts.CANCEL, _pool(other).view))
 
     def wins(self, other: "Readable") -> Roll:
         """In how many pairs this pool is higher, when both are paired from the highest. Spare dice are left out.
@@ -98,7 +98,7 @@ class Readable:
         >>> pool(3, 6).wins(pool(2, 6)).probability(2)
         Fraction(1445, 3888)
         """
-        return self.meeting(_pool(other)).cut(Sift(Sifts.BEATEN, self.view)).size()
+        return _pool(other).cut(Sift(Sifts.BEATEN, self.view)).size()
 
     def sets(self, size: int = 2) -> Roll:
         """How many faces show at least that many times.
@@ -112,10 +112,6 @@ class Readable:
     def view(self) -> Any:
         """What stands for these dice in a sift of another pool."""
         return self
-
-    def meeting(self, other: "Readable") -> "Readable":
-        """`other`, in a form that can be sifted by these dice."""
-        return other
 
     def total(self) -> Roll:
         """The sum of the dice.

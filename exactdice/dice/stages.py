@@ -85,6 +85,8 @@ class Stages:
                 return _changed(flow, lambda face, count: int(count >= cut.by))
             case Sifts.CANCEL:
                 return _cancelled(flow, self.flow(cut.by))
+            case Sifts.JOINED:
+                return _joined(flow, self.flow(cut.by))
         check_order(self.faces)
         if cut.sifts is Sifts.BEATEN:
             return _beaten(flow, self.flow(cut.by))
@@ -136,6 +138,18 @@ def _cancelled(flow: Flow, other: Flow) -> Flow:
 
     start, remembers = (flow.start, other.start), flow.remembers or other.remembers
     return Flow(start, step, lambda states: flow.done(states[0]), flow.most, False, remembers)
+
+
+def _joined(flow: Flow, other: Flow) -> Flow:
+    def step(states: tuple[Any, Any], face: int, counts: Sequence[int]) -> tuple[Any, int]:
+        (mine, count), (theirs, more) = flow.step(states[0], face, counts), other.step(states[1], face, counts)
+        return (mine, theirs), count + more
+
+    def done(states: tuple[Any, Any]) -> bool:
+        return flow.done(states[0]) and other.done(states[1])
+
+    exact, remembers = flow.exact and other.exact, flow.remembers or other.remembers
+    return Flow((flow.start, other.start), step, done, flow.most + other.most, exact, remembers)
 
 
 def _beaten(flow: Flow, other: Flow) -> Flow:

@@ -17,9 +17,10 @@ from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
 from exactdice.notation import costs, like_faces, one_sum
+from exactdice.notation.answering import answers
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
-from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, answers, looks_of, next_looks, outermost
+from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
 from exactdice.notation.step import Step, Suspended
 from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
 from exactdice.notation.uses import Uses, question, uses_of
@@ -109,9 +110,15 @@ class Binder:
             except NeedsEveryDie as need:
                 if need.args and let.key not in need.args:
                     raise
-                rolls = rolls_of(like_faces.with_fewer_faces(value, let, step.names))
-                result = self._try_each(step, let, [Case(chance, dice) for chance, dice in rolls])
+                result = self._list(step, let, value)
         return step.take(result)
+
+    def _list(self, step: Step, let: Let, pool: Pool) -> Result:
+        """The body, for each roll. A pool that is read just once was bound only to be sighted, and needs no list."""
+        if uses_of(let, step.as_pool).once:
+            return self._body(step, let, pool)
+        rolls = rolls_of(like_faces.with_fewer_faces(pool, let, step.names))
+        return self._try_each(step, let, [Case(chance, dice) for chance, dice in rolls])
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:
         """The body, for each way that its questions about the pool can be answered."""
@@ -132,7 +139,8 @@ class Binder:
         outside = others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):
             raise NeedsEveryDie
-        sight = Sight({**sight.pools, let.key: pool}, sight.known, tuple(dict.fromkeys([*sight.waiting, *reads])))
+        once = sight.once | {let.key} if uses.once else sight.once
+        sight = Sight({**sight.pools, let.key: pool}, sight.known, tuple(dict.fromkeys([*sight.waiting, *reads])), once)
         return self._looking(step, let, step.names | sight.names(), sight)
 
     def _body(self, step: Step, let: Let, bound: Value) -> Result:

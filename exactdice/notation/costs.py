@@ -11,6 +11,16 @@ def trying_cases(cases: int, nodes: int, rounds: int) -> Cost:
     return Cost(LETS, steps, ahead=rounds * steps, is_loop=True)
 
 
+def listing_a_pool(rolls: int) -> Cost:
+    """About the least that it takes to list a named pool, and to set each roll against other dice."""
+    return Cost(LETS, 500 * rolls)
+
+
+def sighted_cases(cases: int) -> Cost:
+    """With dice that have no name, a body has few shortcuts."""
+    return Cost(LETS, 100 * cases)
+
+
 def calling_a_game() -> Cost:
     return Cost("this game", 100)
 

@@ -21,11 +21,11 @@ from exactdice.dice.records import symbols
 from exactdice.dice.roll import Roll
 from exactdice.errors import DiceError
 from exactdice.figures import plain
-from exactdice.notation import syntax, uses
+from exactdice.notation import syntax, unnamed, uses
 from exactdice.notation.rewrites import Rewrite, offer
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import Modifier, Node
-from exactdice.notation.values import is_fixed
+from exactdice.notation.values import Sighted, is_fixed
 
 
 def rolled(step: Step, node: syntax.Dice) -> Value:
@@ -140,7 +140,10 @@ def braces(step: Step, node: syntax.Braces) -> Value:
         rolls = [as_roll(step.value(item)) for item in node.items]
         return subtotals(rolls) if step.as_pool else add_up(rolls)
     if step.as_pool:
-        return reduce(operator.add, [pool_of(step, term, "a sum in braces") for term in node.terms()])
+        pools = [pool_of(step, term, "a sum in braces") for term in node.terms()]
+        if Sighted in map(type, pools):
+            pools = unnamed.with_rivals_sighted(node.terms(), pools)
+        return reduce(operator.add, pools)
     return add_up([as_roll(step.value(term)) for term in node.terms()])
 
 

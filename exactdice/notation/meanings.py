@@ -200,7 +200,7 @@ def _call(step: Step, node: syntax.Call) -> Value:
     if node.function.one_query and Sighted in map(type, values):
         if node.function.random:
             return unnamed.dealt(node, *values)
-        values = unnamed.with_rival_sighted(node, values)
+        values = unnamed.with_rivals_sighted(node.arguments, values)
     if step.trace.reads:
         step.met(value for one, value in zip(node.parameters, values, strict=True) if one.takes is Takes.ROLL)
     rolled = [i for i, value in enumerate(values) if isinstance(value, Roll) and node.parameters[i].takes in _FIXED]

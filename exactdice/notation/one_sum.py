@@ -11,7 +11,8 @@ from exactdice.dice import joint
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import ADDED_UP
 from exactdice.dice.unbounded import unrolled
-from exactdice.notation.sighting import Answers, looks_of
+from exactdice.notation.answering import Answers
+from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import Arithmetic, Braces, Let, Name, Node, Prefix
 from exactdice.notation.uses import chain_of, uses_of

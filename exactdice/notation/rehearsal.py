@@ -70,6 +70,9 @@ class _Tally(limits.Budget):
         if not is_sure:
             self.left += cost.steps
 
+    def on_attempt(self) -> None:
+        raise Skipped
+
     def _affords(self, cost: Cost) -> bool:
         if cost.is_loop:
             return True

@@ -8,27 +8,22 @@ The cases are then split by one question after another, until every read can be 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import product, starmap
+from itertools import product
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from exactdice.dice import joint
 from exactdice.dice.agreement import identity
-from exactdice.dice.conditions import Condition, Score
 from exactdice.dice.expansion import Value
-from exactdice.dice.outcomes import Number, field
-from exactdice.dice.pool import Pool, crossed
-from exactdice.dice.queries import Query, Sift, Sifts, View, has_sifts, is_against, sources_of, views_in
-from exactdice.dice.unbounded import unrolled
+from exactdice.dice.outcomes import Number
+from exactdice.dice.pool import Pool
+from exactdice.dice.queries import Sift, Sifts, View, sources_of
 from exactdice.dice.unfinished import Unfinished
-from exactdice.errors import DiceError, LimitError
 from exactdice.notation import unnamed
+from exactdice.notation.answering import Answers, answers
 from exactdice.notation.step import Evaluating, Step
 from exactdice.notation.syntax import Call, Let, Node, Test
 from exactdice.notation.uses import question
 from exactdice.notation.values import Failed, Look, Names, NeedsEveryDie, Sighted
-
-Answers: TypeAlias = tuple[Value, ...]
 
 
 class Sight(NamedTuple):
@@ -37,6 +32,7 @@ class Sight(NamedTuple):
     pools: Mapping[Hashable, Pool]
     known: Mapping[Look, Value]
     waiting: tuple[Node, ...]
+    once: frozenset[Hashable] = frozenset()  # those that are read just once, and so would never be listed
 
     def names(self) -> Names:
         return {key: Sighted(self.known, View(key)) for key in self.pools}
@@ -101,70 +97,6 @@ def against_one_die(step: Step, call: Call) -> Value:
     return None
 
 
-def answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
-    """Each way that the looks can be answered together, with its share. Exploding dice are unrolled to that depth."""
-    more = unnamed.pools_of(looks, pools)
-    if all(map(_counts_a_field, looks)) and len({view.cuts for view, _ in looks}) > 1:
-        looks = list(starmap(_on_whole_faces, looks))
-    elif not more:
-        return _answers(pools, looks, depth)
-    try:
-        return list(_answers({**pools, **more}, looks, depth))
-    except LimitError:
-        raise
-    except DiceError:  # it has a place only in the body, where it may not be reached
-        raise unnamed.listing(view for view, _ in looks) from None
-
-
-def _answers(pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
-    sources = {source for view, _ in looks for source in sources_of(view)}
-    if any(_picks_a_field(view) for view, _ in looks):
-        return _of_one_field(pools, looks, depth)
-    if len(sources) == 1 and (pool := pools.get(sources.pop())):
-        queries = [query._replace(cuts=view.cuts + query.cuts) for view, query in looks]
-        if not any(is_against(cut) for query in queries for cut in query.cuts):
-            if len(queries) == 1:
-                return [(chance, (value,)) for chance, value in unrolled(pool.ask(queries[0]), depth)]
-            queries = [query._replace(cuts=pool.cuts + query.cuts) for query in queries]
-            if not any(has_sifts(query.cuts) for query in queries):
-                return joint.cases(pool.part, queries, depth)
-    return [(weight, values) for values, weight in crossed(looks, pools, unnamed.first_hand).weight_of.items()]
-
-
-def _picks_a_field(view: View) -> bool:
-    return any(isinstance(cut, Sift) and cut.sifts is Sifts.FIELD for inner in views_in(view) for cut in inner.cuts)
-
-
-def _counts_a_field(look: Look) -> bool:
-    view, query = look
-    return len(view.cuts) == 1 and _picks_a_field(view) and bool(query.score) and not query.cuts
-
-
-def _on_whole_faces(view: View, query: Query) -> Look:
-    """A condition on a field is a condition on the whole face, so counts of several fields need no list of rolls."""
-    assert query.score
-    (success, failure), name = query.score, view.cuts[0].by
-    score = Score(_on_field(name, success), failure and _on_field(name, failure))
-    return View(view.source), query._replace(score=score)
-
-
-def _on_field(name: str, test: Condition) -> Condition:
-    return lambda face: test(field(face, name))
-
-
-def _of_one_field(
-    pools: Mapping[Hashable, Pool], looks: Sequence[Look], depth: int
-) -> Iterable[tuple[Number, Answers]]:
-    """If every look starts with the same field, they are looks at pools of that field."""
-    sources, firsts = {view.source for view, _ in looks}, {view.cuts[:1] for view, _ in looks}
-    rest = [(view._replace(cuts=view.cuts[1:]), query) for view, query in looks]
-    cuts = firsts.pop()
-    is_more = any(_picks_a_field(view) or len(sources_of(view)) > 1 for view, _ in rest)
-    if firsts or is_more or not sources <= pools.keys():
-        raise unnamed.listing(view for view, _ in looks)
-    return _answers({source: pools[source].field(cuts[0].by) for source in sources}, rest, depth)
-
-
 class Splitter:
     """Splits a sight by more looks. Many cases ask the same, so the joint answers are kept."""
 
@@ -181,7 +113,7 @@ class Splitter:
             if new:
                 pools = tuple(item for item in sight.pools.items() if item[0] in sources)
                 seen = tuple(identity(sight.known[look]) for look in old)
-                cases = self._by_known(pools, tuple(old), tuple(new))[seen]
+                cases = self._by_known(pools, tuple(old), tuple(new), sight.once)[seen]
                 options.append([(share, dict(zip(new, values, strict=True))) for share, values in cases])
         found = []
         for case in product(*options):
@@ -191,11 +123,14 @@ class Splitter:
 
     @staticmethod
     def _tabled(
-        pools: tuple[tuple[Hashable, Pool], ...], old: tuple[Look, ...], new: tuple[Look, ...]
+        pools: tuple[tuple[Hashable, Pool], ...],
+        old: tuple[Look, ...],
+        new: tuple[Look, ...],
+        once: frozenset[Hashable],
     ) -> dict[Hashable, list[tuple[Any, Answers]]]:
         """For each way that the old looks were answered, the ways for the new ones, with their shares."""
         table: dict[Hashable, list[tuple[Any, Answers]]] = {}
-        for chance, values in answers(dict(pools), old + new, depth=1):
+        for chance, values in answers(dict(pools), old + new, depth=1, once=once):
             table.setdefault(tuple(map(identity, values[: len(old)])), []).append((chance, values[len(old) :]))
         return table
 

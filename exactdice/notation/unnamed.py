@@ -10,13 +10,14 @@ from typing import NamedTuple
 from exactdice.dice import decks, parts
 from exactdice.dice.expansion import Value
 from exactdice.dice.pool import Pool, Rolled
-from exactdice.dice.queries import Asks, Cuts, Query, Sift, Sifts, View, is_against, sources_of
+from exactdice.dice.queries import Cuts, Sift, Sifts, View, is_against, sources_of
 from exactdice.notation.syntax import Call, Node
-from exactdice.notation.values import Look, NeedsEveryDie, Sighted
+from exactdice.notation.uses import part_of_question
+from exactdice.notation.values import NeedsEveryDie, Sighted
 
 
 class Rival(NamedTuple):
-    """A pool that a named one is read against. A rule rolls it afresh at that place for each view that it is given."""
+    """A pool that meets a named one. A rule rolls it afresh at that place for each view that it is given."""
 
     place: Node
     of: View
@@ -33,24 +34,28 @@ class Dealt(NamedTuple):
     before: tuple[Hashable, ...]
 
 
-def with_rival_sighted(call: Call, arguments: list[Value]) -> list[Value]:
-    """The arguments of a call that reads a sighted pool."""
-    named = next(value for value in arguments if type(value) is Sighted)
+def with_rivals_sighted(places: Sequence[Node], values: list[Value]) -> list[Value]:
+    """The arguments of a call or the terms in braces, of which one is a sighted pool."""
+    named = next(value for value in values if type(value) is Sighted)
 
     def sighted(place: Node, dice: Value) -> Value:
+        if type(dice) is Rolled:
+            return Sighted(named.known, View(dice))
         if type(dice) is not Pool:
             return dice
+        if not part_of_question(place).unnamed:  # they were rolled elsewhere, and the place does not tell where
+            raise listing([named.view])
         if not parts.is_finite(dice.part) or any(is_against(cut) and type(cut.by) is Pool for cut in dice.cuts):
             raise listing([named.view])
         return Sighted(named.known, View(Rival(place, named.view, dice.part, dice.cuts)))
 
-    return list(map(sighted, call.arguments, arguments))
+    return list(map(sighted, places, values))
 
 
 def dealt(call: Call, cards: Value, rest: Sighted) -> Sighted:
     """`draw(cards, rest)`, where that is a deck with one whole hand after another cancelled from it."""
     deck, cuts = rest.view
-    before = tuple(cut.by.source for cut in cuts if is_against(cut) and type(cut.by) is View)
+    before = tuple(cut.by.source for cut in cuts if is_against(cut))
     is_rest = cuts == tuple(Sift(Sifts.CANCEL, View(hand)) for hand in before)
     if type(cards) is not int or cards < 0 or type(deck) is not Rolled or not before or not is_rest:
         raise listing([rest.view])
@@ -69,24 +74,15 @@ def first_hand(source: Hashable) -> Hashable:
     return _deal(source)[0]
 
 
-def pools_of(looks: Sequence[Look], named: Mapping[Hashable, Pool]) -> dict[Hashable, Pool]:
-    """The dice that have no name in these looks.
-
-    It is often quicker to list the named rolls where there are several rivals, whose states a fold would multiply; or
-    for the total of a later hand of several cards, which polynomials give far sooner than a fold.
-    """
-    views = [view for view, _ in looks]
+def pools_of(views: Sequence[View], named: Mapping[Hashable, Pool]) -> dict[Hashable, Pool]:
+    """The dice in these views that have no name."""
     sources = dict.fromkeys(source for view in views for source in sources_of(view))
-    rivals: dict[Hashable, Pool] = {
-        source: Pool(source.part, source.cuts) for source in sources if type(source) is Rival
-    }
     hands = sorted((source for source in sources if type(source) is Dealt), key=lambda hand: len(hand.before))
-    if len(rivals) > 1 or any(hand.cards > 1 and (View(hand), Query(Asks.TOTAL)) in looks for hand in hands):
-        raise listing(views)
     for first in set(map(first_hand, hands)):
         if not _is_one_deal(named.get(first), [hand for hand in hands if hand.before[0] == first]):
             raise listing(views)
-    return {**rivals, **{hand: decks.draw(hand.cards, hand.deck) for hand in hands}}
+    found: dict[Hashable, Pool] = {hand: decks.draw(hand.cards, hand.deck) for hand in hands}
+    return found | {rival: Pool(rival.part, rival.cuts) for rival in sources if type(rival) is Rival}
 
 
 def _is_one_deal(first: Pool | None, later: list[Dealt]) -> bool:

@@ -42,7 +42,8 @@ class Uses(NamedTuple):
 
     reads: list[Node | None]
     later: frozenset[str]  # the keys that the rest of its chain binds
-    in_place: bool  # it is read at most once, and no question that a later pool must answer needs its value first
+    once: bool  # the name itself is read at most once
+    in_place: bool  # and no question that a later pool must answer needs its value first
 
     @property
     def pool(self) -> bool:
@@ -60,6 +61,10 @@ class Question(NamedTuple):
     rivals: list[Node]
     draws: list[Node]
 
+    @property
+    def unnamed(self) -> list[Node]:
+        return self.rivals + self.draws
+
     def joined(self, other: "Question") -> "Question":
         return Question(*map(add, self, other))
 
@@ -69,11 +74,12 @@ def uses_of(let: Let, as_pool: bool) -> Uses:
         chain = list(chain_of(let.body))
         later = frozenset(inner.key for inner in chain)
         reads = _Search(let.key, let.body.free() | later).all_reads(let.body, as_pool)
-        in_place = len(reads) < 2 and not any(_asks_after(uses_of(inner, as_pool), let.key) for inner in chain[::-1])
+        once = len(reads) < 2
+        in_place = once and not any(_asks_after(uses_of(inner, as_pool), let.key) for inner in chain[::-1])
         if None in reads:
             seen = _Search(let.key, let.body.free() | later, through_lets=True).all_reads(let.body, as_pool)
             reads = reads if None in seen or not seen else seen
-        let.uses[as_pool] = Uses(reads, later, in_place)
+        let.uses[as_pool] = Uses(reads, later, once, in_place)
     found: Uses = let.uses[as_pool]
     return found
 
@@ -116,6 +122,7 @@ class _Search:
         self._passed: list[Let] = []
         self._visits = Counter[Any]()
         self._rolled: list[Node] = []  # the rivals and draws, as often as they may be rolled
+        self._apart = set[Node]()  # those that a `let` rolls apart from this pool, and may sight by itself
 
     def all_reads(self, body: Node, as_pool: bool) -> list[Node | None]:
         """Dice with no name are sighted as one roll, so if any may be rolled again, every die is needed."""
@@ -129,14 +136,14 @@ class _Search:
             return
         if isinstance(node, Field) and isinstance(node.record, Name):
             yield None if as_pool else self._placed(node)
-        elif (asked := question(node)) and (times := self._times(asked)) and (read := self._placed(node)):
-            yield from [None if as_pool and _gives_dice(node) else read] * times
-            yield from self._beside(asked)
         elif isinstance(node, Braces) and len(node.items) == 1:
             for term in node.terms():
                 yield from self.reads(term, as_pool)
         elif isinstance(node, Modified | Call) and (counts := counted_apart(node)):
             yield from self.reads(counts, False)
+        elif (asked := question(node)) and (times := self._times(asked)) and (read := self._placed(node)):
+            yield from [None if as_pool and _gives_dice(node) else read] * times
+            yield from self._beside(asked)
         elif isinstance(node, RuleCall) and not node.rule.circle:
             yield from self.reads(node.as_lets, as_pool)
         elif isinstance(node, Inside):
@@ -151,7 +158,7 @@ class _Search:
 
     def _beside(self, asked: Question) -> Iterator[Node | None]:
         """The reads in its settings and rivals."""
-        self._rolled += asked.rivals + asked.draws
+        self._rolled += asked.unnamed
         for setting in asked.settings:
             yield from self.reads(setting, setting in asked.rivals)
 
@@ -199,7 +206,7 @@ class _Search:
             yield from self._beside(asked)
             self.keys = [*keys, let.key]
         else:
-            self._rolled += asked.rivals + asked.draws if asked else []
+            self._apart.update(asked.unnamed if asked else ())
             yield from self.reads(let.value, wants_dice)
         if let.key not in self.known or len(self.keys) > 1:
             self._passed = [*passed, let]
@@ -211,9 +218,9 @@ class _Search:
         for let in reversed(self._passed):
             if let.key in read.free():
                 read = Renaming(let.name, let.key, let.value, read).over(read)
-        if not read.free() <= self.known or (isinstance(read, Renaming) and not question(read)):
+        if isinstance(read, Renaming) and not ((asked := question(read)) and self._apart.isdisjoint(asked.unnamed)):
             return None
-        return read
+        return read if read.free() <= self.known else None
 
 
 def counted_apart(node: Modified | Call) -> Node | None:
@@ -288,6 +295,8 @@ def question(node: Node) -> Question | None:
     if isinstance(node, Modified) and all(isinstance(modifier, Cutting | Count) for modifier in node.modifiers):
         inside.append(node.pool)
         found.settings.extend(setting for modifier in node.modifiers for setting in modifier.settings())
+    elif isinstance(node, Braces) and len(node.items) == 1:
+        inside += node.terms()
     elif isinstance(node, Call) and node.function.one_query:
         if node.function.random:
             found.draws.append(node)
@@ -297,11 +306,19 @@ def question(node: Node) -> Question | None:
             else:
                 found.settings.append(argument.value if isinstance(argument, Test) else argument)
     for dice in inside:
-        whole = dice.record if isinstance(dice, Field) else dice
-        if not _gives_dice(whole):
+        if not _gives_dice(_whole(dice)):
             return None
-        found = found.joined(question(whole) or Question([], [dice], [dice], []))
+        found = found.joined(part_of_question(dice))
     return found if found.keys else None
+
+
+def part_of_question(dice: Node) -> Question:
+    """For a pool that a question reads, which is a rival unless it comes from named pools."""
+    return question(_whole(dice)) or Question([], settings=[dice], rivals=[dice], draws=[])
+
+
+def _whole(dice: Node) -> Node:
+    return dice.record if isinstance(dice, Field) else dice
 
 
 def _renamed(let: Renaming) -> Question | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice import expansion
 from exactdice.dice.expansion import Cases, Value
-from exactdice.dice.queries import Cut, Query, Sift, Sifts, View
+from exactdice.dice.queries import Cut, Query, Sift, Sifts, View, is_joining
 from exactdice.dice.readable import Readable
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Label
@@ -74,14 +74,16 @@ class Sighted(Readable):
     def cut(self, cut: Cut | Sift) -> "Sighted":
         return Sighted(self.known, View(self._view.source, (*self._view.cuts, cut)))
 
-    def field(self, name: str) -> "Sighted":
-        return self.cut(Sift(Sifts.FIELD, name))
+    def __add__(self, other: "Sighted") -> "Sighted":
+        return self.cut(Sift(Sifts.JOINED, other.view))
 
-    def meeting(self, other: Readable) -> Readable:
-        """Any pool that meets this one is either sighted with it, or shows fixed faces."""
-        if isinstance(other, Sighted):
-            return other
-        return Sighted(self.known, View(other))
+    def field(self, name: str) -> "Sighted":
+        """It is taken before pools are joined, since only a first cut can be a field."""
+        source, cuts = self._view
+        if cuts and is_joining(cuts[-1]):
+            first, second = Sighted(self.known, View(source, cuts[:-1])), Sighted(self.known, cuts[-1].by)
+            return first.field(name) + second.field(name)
+        return self.cut(Sift(Sifts.FIELD, name))
 
 
 class NeedsEveryDie(Exception):

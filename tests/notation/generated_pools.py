@@ -99,12 +99,14 @@ class PoolGenerator:
         if not depth or form < 0.7:
             return self.drawn() if rng.random() < 0.25 else self.dice(DICE, sorted)
         dice = self.pool(scope, depth - 1)
-        match rng.choice(["cut", "only", "unique", "cancel", "cancel"]):
+        match rng.choice(["cut", "only", "unique", "cancel", "cancel", "join", "join"]):
             case "cut":
                 cut, n = rng.choice(list(CUTS)), rng.randint(1, 2)
                 return applied(f"({{}}){cut}{n}", lambda faces: CUTS[cut](faces, n), dice)
             case "only":
                 return applied("only({}, {})", lambda faces, test: list(filter(test, faces)), dice, self.test(scope))
+            case "join":
+                return applied("{{{} + {}}}", lambda a, b: sorted(a + b), dice, self.pool(scope, depth - 1))
             case "unique":
                 return applied("unique({})", lambda faces: sorted(set(faces)), dice)
         return applied("cancel({}, {})", cancel, dice, self.pool(scope, depth - 1))

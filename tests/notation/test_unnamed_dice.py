@@ -50,6 +50,40 @@ def test_one_rule_rolls_a_rival_for_each_of_two_pools():
     assert evaluate(text).probabilities() == every_path(play)[0]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let r = 2d3, f(p) = wins(r, p) in f(d3) + 2 * f(d3)",
+        "let r = 2d3, x = d3, y = d3, f(p) = wins({r + 0d3}, p) in f(x) + 2 * f(y)",
+        "let cards = deck{1..3}, r = 2d3, f(p) = wins(r, p) in f(draw(1, cards)) + 2 * f(draw(1, cards))",
+    ],
+)
+def test_like_arguments_of_a_rule_are_two_rolls(text):
+    def play(roll):
+        r = dice(roll)
+        return wins(r, dice(roll, 1)) + 2 * wins(r, dice(roll, 1))
+
+    assert evaluate(text).probabilities() == every_path(play)[0]
+
+
+def test_a_rule_reads_a_fresh_hand_twice_against_a_named_pool():
+    def play(roll):
+        r, card = dice(roll), roll((1, 2, 3))
+        return max(r) + 10 * (max(*r, card) - card)
+
+    text = "let cards = deck{1..3}, r = 2d3, f(p, q) = highest({p + q}) - highest(p) in "
+    assert evaluate(text + "highest(r) + 10 * f(draw(1, cards), r)").probabilities() == every_path(play)[0]
+
+
+def test_a_pool_that_is_joined_to_itself_is_one_roll():
+    assert evaluate("let b = d3, h = {b + b} in count(h, 2)").weights() == {0: 2, 2: 1}
+
+
+def test_an_exploding_pool_joins_a_listed_one():
+    found = evaluate("let a = d2, b = d2!! in {a + b}kh1 + highest(a)")
+    assert found.probability(2) == found.probability(4) * Fraction(2, 3) == Fraction(1, 4)
+
+
 def test_a_summary_sees_every_roll_of_a_rival():
     def play(roll):
         r = dice(roll)
@@ -77,6 +111,11 @@ def test_a_rival_whose_size_hangs_on_the_named_pool():
             lambda a, b: sum(suit == 1 for _, suit in a) + 10 * sum(rank >= 2 for rank, _ in b),
         ),
         ("count(a.suit, 1) + 10 * highest(b.rank)", lambda a, b: sum(suit == 1 for _, suit in a) + 10 * b[1][0]),
+        ("wins(a.rank, b.rank)", lambda a, b: wins([rank for rank, _ in a], [rank for rank, _ in b])),
+        (
+            "lowest({a + b}.rank, 3) + 10 * highest(a.rank)",
+            lambda a, b: sum(r for r, _ in sorted(a + b)[:3]) + 10 * a[1][0],
+        ),
         ("largest_set(a.suit) + 10 * b.rank", lambda a, b: 1 + (a[0][1] == a[1][1]) + 10 * (b[0][0] + b[1][0])),
     ],
 )
@@ -122,6 +161,18 @@ def test_a_bridge_deal_is_not_listed():
     text = "let cards = deck{(rank: d13, suit: d4)}, a = draw(13, cards), b = draw(13, cancel(cards, a)) in "
     trumps = evaluate(text + "count(a.suit, 1) + count(b.suit, 1)")
     assert trumps.probabilities() == {n: Fraction(comb(13, n) * comb(39, 26 - n), comb(52, 26)) for n in range(14)}
+
+
+def test_a_keep_with_bonus_dice_is_not_listed():
+    with raised_limits(0.05):
+        kept = evaluate("let r = 12d10 in {r + (min(count(r, >=9), 2))d10}kh3")
+    assert kept.probability(3) == Fraction(1, 10**12)
+
+
+def test_a_small_pool_is_listed_to_join_a_large_one():
+    with raised_limits(0.05):
+        kept = evaluate("let b = 100d6, a = 2d6 in {a + b}kh50 + highest(a)")
+    assert kept.probability(51) == Fraction(1, 6**102)
 
 
 def test_an_opposed_pool_is_not_listed():

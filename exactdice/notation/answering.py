@@ -1,0 +1,138 @@
+"""The joint answers to some looks at named pools, by the quickest way that needs no list of their rolls."""
+
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import starmap
+from typing import TypeAlias
+
+from exactdice import limits
+from exactdice.dice import joint
+from exactdice.dice.conditions import Condition, Score
+from exactdice.dice.expansion import Value
+from exactdice.dice.outcomes import Number, field
+from exactdice.dice.pool import Pool, crossed, most_rolls
+from exactdice.dice.queries import (
+    Cut,
+    Query,
+    Sift,
+    Sifts,
+    View,
+    has_sifts,
+    is_against,
+    is_joining,
+    sources_of,
+    views_in,
+)
+from exactdice.dice.unbounded import unrolled
+from exactdice.errors import DiceError, LimitError
+from exactdice.notation import costs, unnamed
+from exactdice.notation.values import Look
+
+Answers: TypeAlias = tuple[Value, ...]
+Pools: TypeAlias = Mapping[Hashable, Pool]
+
+
+def answers(
+    pools: Pools, looks: Sequence[Look], depth: int, once: Collection[Hashable] = ()
+) -> Iterable[tuple[Number, Answers]]:
+    """Each way that the looks can be answered together, with its share. Exploding dice are unrolled to that depth.
+
+    Pools that are read just `once` would need no list if this failed.
+    """
+    views = [view for view, _ in looks]
+    more = unnamed.pools_of(views, pools)
+    if more or any(is_joining(cut) for view in views for inner in views_in(view) for cut in inner.cuts):
+        return _if_quicker(pools, more, looks, once)
+    if not _count_fields(looks):
+        return _answers(pools, looks, depth)
+    try:
+        return list(_answers(pools, looks, depth))
+    except LimitError:
+        raise
+    except DiceError:  # it has a place only in the body, where it may not be reached
+        raise unnamed.listing(views) from None
+
+
+def _if_quicker(
+    named: Pools, more: Pools, looks: Sequence[Look], once: Collection[Hashable]
+) -> list[tuple[Number, Answers]]:
+    """For dice that join a named pool, or meet it with no name.
+
+    A fold multiplies the states of both, so if the named pool has few rolls and the others are many, a list is quicker.
+    """
+
+    def folded() -> list[tuple[Number, Answers]]:
+        cases = list(_answers({**named, **more}, looks, depth=1))
+        limits.foresee(costs.sighted_cases(len(cases)))
+        return cases
+
+    listing = unnamed.listing(view for view, _ in looks)
+    try:
+        rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)
+        return limits.attempted(folded, costs.listing_a_pool(rolls))
+    except DiceError:
+        raise listing from None
+
+
+def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
+    if _count_fields(looks):
+        looks = list(starmap(_on_whole_faces, looks))
+    elif any(_picks_a_field(view) for view, _ in looks):
+        pools, looks = _of_fields(pools, looks)
+    sources = {source for view, _ in looks for source in sources_of(view)}
+    if len(sources) == 1 and (pool := pools.get(sources.pop())):
+        queries = [query._replace(cuts=view.cuts + query.cuts) for view, query in looks]
+        if not any(is_against(cut) for query in queries for cut in query.cuts):
+            if len(queries) == 1:
+                return [(chance, (value,)) for chance, value in unrolled(pool.ask(queries[0]), depth)]
+            queries = [query._replace(cuts=pool.cuts + query.cuts) for query in queries]
+            if not any(has_sifts(query.cuts) for query in queries):
+                return joint.cases(pool.part, queries, depth)
+    return [(weight, values) for values, weight in crossed(looks, pools, unnamed.first_hand).weight_of.items()]
+
+
+def _is_field(cut: Cut | Sift) -> bool:
+    return isinstance(cut, Sift) and cut.sifts is Sifts.FIELD
+
+
+def _picks_a_field(view: View) -> bool:
+    return any(_is_field(cut) for inner in views_in(view) for cut in inner.cuts)
+
+
+def _count_fields(looks: Sequence[Look]) -> bool:
+    """Whether they just count faces, by more than one field."""
+    return all(starmap(_counts_a_field, looks)) and len({view.cuts for view, _ in looks}) > 1
+
+
+def _counts_a_field(view: View, query: Query) -> bool:
+    return len(view.cuts) == 1 and _is_field(view.cuts[0]) and bool(query.score) and not query.cuts
+
+
+def _on_whole_faces(view: View, query: Query) -> Look:
+    """A condition on a field is a condition on the whole face."""
+    assert query.score
+    (success, failure), name = query.score, view.cuts[0].by
+    score = Score(_on_field(name, success), failure and _on_field(name, failure))
+    return View(view.source), query._replace(score=score)
+
+
+def _on_field(name: str, test: Condition) -> Condition:
+    return lambda face: test(field(face, name))
+
+
+def _of_fields(pools: Pools, looks: Sequence[Look]) -> tuple[Pools, list[Look]]:
+    """If every view of a pool or a deal starts with the same field, they are views of a pool of that field."""
+    views = [view for view, _ in looks]
+    changed, fields = dict(pools), dict[Hashable, str | None]()
+
+    def without_field(view: View) -> View:
+        source, cuts = view
+        name = cuts[0].by if cuts and _is_field(cuts[0]) else None
+        if name:
+            cuts = cuts[1:]
+        if fields.setdefault(unnamed.first_hand(source), name) != name or any(map(_is_field, cuts)):
+            raise unnamed.listing(views)
+        if name:
+            changed[source] = pools.get(source, source).field(name)
+        return View(source, tuple(cut._replace(by=without_field(cut.by)) if is_against(cut) else cut for cut in cuts))
+
+    return changed, [(without_field(view), query) for view, query in looks]
