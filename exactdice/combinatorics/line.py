@@ -32,7 +32,10 @@ class Ray(NamedTuple):
 
 
 class Line:
-    """The sum of at most one ray each way. They may overlap, and their mass need not be 1."""
+    """The sum of at most one ray each way. They may overlap, and their mass need not be 1.
+
+    No term is negative, so a ray with no mass is nothing at all.
+    """
 
     def __init__(self, rays: Iterable[Ray]) -> None:
         rays = [ray for ray in rays if ray.chances.mass]

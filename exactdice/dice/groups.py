@@ -163,13 +163,14 @@ def _kept_endless(groups: Groups, window: Window) -> Roll:
         return -kept_total([(count, -die) for count, die in groups], from_bottom)
     if window.keep > 1:
         raise needs_cap("keeping several rolls that explode both up and down")
-    # One kept die is over 0 just when it is with every die raised to 0, and under 0 likewise. Adding those two
-    # distributions counts the chance of 0 once too often, by exactly 1.
-    over, under = (
+    # One kept die is over 0 just when it is with every die raised to 0, and under 0 likewise. Otherwise it is 0.
+    raised, lowered = (
         kept_total([(n, unbounded.clamped(die, *ends)) for n, die in groups], window) for ends in ((0, None), (None, 0))
     )
-    found, parts = unbounded.lines([over, under, certain(0)])
-    return unbounded.from_line(line.Line.mixture(zip(map(Fraction, (1, 1, -1)), found, strict=True)), parts)
+    (upper, lower, zero), parts = unbounded.lines([raised, lowered, certain(0)])
+    (_, over), (under, _) = upper.split(1), lower.split(0)
+    shares = [(Fraction(1), over), (Fraction(1), under), (1 - over.mass - under.mass, zero)]
+    return unbounded.from_line(line.Line.mixture(shares), parts)
 
 
 def sorted_rolls(count: int, die: Distribution, upward: bool) -> tuple[list[tuple[Outcome, ...]], list[int]]:

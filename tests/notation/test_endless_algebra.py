@@ -1,0 +1,79 @@
+"""Exploding rolls put through one operation after another, against tables of floats that leave out only the rarest."""
+
+import math
+import operator
+from collections import defaultdict
+from fractions import Fraction
+
+import pytest
+
+from exactdice import evaluate
+from tests.notation.test_against_enumeration import MOSTLY_SLOW, seeds
+
+RAREST = 1e-15
+
+
+def exploding(sides):
+    return {sides * again + face: sides ** -(again + 1) for again in range(50) for face in range(1, sides)}
+
+
+def combined(rule, first, second):
+    found = defaultdict(float)
+    for a, p in first.items():
+        for b, q in second.items():
+            if p * q > RAREST:
+                found[rule(a, b)] += p * q
+    return found
+
+
+DICE = {
+    "d3!": exploding(3),
+    "d4!": exploding(4),
+    "d4": dict.fromkeys(range(1, 5), 1 / 4),
+    "(3 - d4!)": combined(operator.sub, {3: 1}, exploding(4)),
+    "(d4! - d4!)": combined(operator.sub, exploding(4), exploding(4)),
+    "(d3! - d4!)": combined(operator.sub, exploding(3), exploding(4)),
+}
+OF_ONE = {
+    "({} + 3)": lambda x: x + 3,
+    "(2 - {})": lambda x: 2 - x,
+    "({} * 2)": lambda x: 2 * x,
+    "({} / 2)": lambda x: Fraction(x, 2),
+    "abs({})": abs,
+    "floor({} / 2)": lambda x: x // 2,
+    "ceil({} / 3)": lambda x: -(-x // 3),
+    "trunc({} / 2)": lambda x: math.trunc(Fraction(x, 2)),
+    "max({}, 1)": lambda x: max(x, 1),
+    "min({}, 2)": lambda x: min(x, 2),
+    "(let r = {} in if r > 2 then r else 0)": lambda x: x if x > 2 else 0,
+    "(let r = {} in if r < -1 then 5 else r)": lambda x: 5 if x < -1 else x,
+}
+OF_TWO = {"({} + {})": operator.add, "({} - {})": operator.sub, "max({}, {})": max, "min({}, {})": min}
+
+
+def generated(rng, depth):
+    if not depth:
+        return rng.choice(list(DICE.items()))
+    text, chances = generated(rng, depth - 1)
+    if rng.random() < 0.5:
+        form, rule = rng.choice(list(OF_ONE.items()))
+        return form.format(text), combined(lambda x, _: rule(x), chances, {0: 1})
+    (form, rule), (other, its_chances) = rng.choice(list(OF_TWO.items())), generated(rng, 0)
+    return form.format(text, other), combined(rule, chances, its_chances)
+
+
+@pytest.mark.parametrize("batch", MOSTLY_SLOW)
+def test_they_match_closely(batch):
+    for rng in seeds(batch, 60):
+        text, chances = generated(rng, rng.choice([2, 3]))
+        roll = evaluate(text)
+        assert float(roll.mean()) == pytest.approx(sum(x * p for x, p in chances.items()), abs=1e-8), text
+        for target in (-3, 0, 1, 6):
+            expected = sum(p for x, p in chances.items() if x >= target)
+            assert float(roll.at_least(target)) == pytest.approx(expected, abs=1e-10), text
+
+
+def test_the_better_of_two_open_ended_rolls_keeps_both_ends():
+    better = combined(max, *[combined(operator.sub, exploding(6), exploding(6))] * 2)
+    found = evaluate("max(d6! - d6!, d6! - d6!) + 13 >= 15").chance()
+    assert float(found) == pytest.approx(sum(p for x, p in better.items() if x >= 2))
