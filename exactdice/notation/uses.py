@@ -144,6 +144,8 @@ class _Search:
         elif (asked := question(node)) and (times := self._times(asked)) and (read := self._placed(node)):
             yield from [None if as_pool and _gives_dice(node) else read] * times
             yield from self._beside(asked)
+        elif isinstance(node, Name) and self.through_lets:  # a `let` on the way mixes in dice of its own
+            yield None
         elif isinstance(node, RuleCall) and not node.rule.circle:
             yield from self.reads(node.as_lets, as_pool)
         elif isinstance(node, Inside):

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exactdice import evaluate, raised_limits
-from tests.notation.generated_pools import DealGenerator, PoolGenerator
+from tests.notation.generated_pools import DealGenerator, PoolGenerator, cancel
 from tests.notation.test_against_enumeration import MOSTLY_SLOW, seeds
 from tests.oracle import TooManyPaths, every_path
 
@@ -51,3 +51,12 @@ def test_a_pool_that_a_rule_reads_against_itself():
 
     text = "let a = 2d3, under(b) = count(b, < lowest(a)), n = under(2d2), m = n + n in under(a) + highest(a) + m"
     assert evaluate(text).probabilities() == every_path(play)[0]
+
+
+def test_a_rule_names_what_is_left_of_fresh_dice_and_a_named_pool():
+    def play(roll):
+        a, fresh = [roll((1, 2, 3)) for _ in range(2)], [roll((1, 2)) for _ in range(2)]
+        return max(a) + 7 * (a.count(2) + 3 * max(cancel([max(fresh)], a), default=0))
+
+    text = "let a = 2d3, f(p, s) = (let q = cancel(p kh1, s) in count(s, 2) + 3 * highest(q)) in "
+    assert evaluate(text + "highest(a) + 7 * f(2d2, a)").probabilities() == every_path(play)[0]
