@@ -76,6 +76,8 @@ class Pool(Readable):
         Distribution({3: 3, 4: 1})
         """
         ends = [None if end is None else number(checked(end)) for end in (lowest, highest)]
+        if self.cuts and not has_sifts(self.cuts):  # the dice stay in their order, so it can come before any keep
+            return Pool(Pool(self.part).clamp(*ends).part, self.cuts)
         return self._each(lambda die: modifiers.clamp(die, *ends))
 
     def explode(

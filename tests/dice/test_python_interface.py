@@ -19,6 +19,7 @@ from exactdice import (
     maximum,
     minimum,
     pool,
+    raised_limits,
 )
 from tests.oracle import every_path, every_roll, faces
 
@@ -138,3 +139,12 @@ def test_finite_and_endless_rolls_answer_the_same_questions():
         assert (roll.open_ends, roll.at_most(2), roll.quantile(low)) == (ends, low, 2)
         under, chances, over = roll.listing()
         assert under + sum(chances.values()) + over == 1
+
+
+def test_a_clamp_after_a_keep_lists_no_rolls():
+    with raised_limits(0.001):
+        kept = pool(4, 30).keep_highest(2).clamp(10, 25).total()
+    assert kept.probability(20) == F(10, 30) ** 4
+    assert pool(3, 6).drop_highest().clamp(2, 4).total().probabilities() == every_roll(
+        [range(1, 7)] * 3, lambda dice: sum(min(max(face, 2), 4) for face in dice[:2])
+    )
