@@ -384,7 +384,7 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     if folding.owners:
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
-    rolls_held = table_bytes(sum(rolls for rolls, _ in shares), digits * bits)
+    rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), digits * bits)
     states_held = table_bytes(7 * max(map(len, folding.numbers), default=1))
     longest_deal = table_bytes(max((deals for _, deals in shares), default=0), bits)
     memory = max(rolls_held + states_held, longest_deal)

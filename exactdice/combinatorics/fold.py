@@ -20,7 +20,10 @@ _LONG = 20_000  # moves, beside which a pause is short
 
 
 class Reader(NamedTuple):
-    """`step(state, face, count)` takes in the dice that show one face. Once `done(state)`, the rest change nothing."""
+    """`step(state, face, count)` takes in the dice that show one face. Once `done(state)`, the rest change nothing.
+
+    Nor is it shown the faces that follow the last die.
+    """
 
     start: Hashable
     step: Callable[[Any, int, Any], Hashable]
@@ -49,7 +52,7 @@ class Folding:
         self.groups, self.readers, self.owners, self._shift = groups, readers, owners, shift and cache(shift)
         self.numbers = [{reader.start: 0} for reader in readers]
         self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): 1}}
-        self._ended: dict[States, int] = defaultdict(int)
+        self.ended: dict[States, int] = defaultdict(int)
         self._decks = drawn or {}
         self._drawn = [group in self._decks for group in range(len(groups))]
         self._pools = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
@@ -98,8 +101,8 @@ class Folding:
         states = list(map(list, self.numbers))
         for rolls in self._going.values():
             for numbers, weight in rolls.items():
-                self._ended[tuple(map(getitem, states, numbers))] += weight
-        return {states: weight for states, weight in self._ended.items() if weight}
+                self.ended[tuple(map(getitem, states, numbers))] += weight
+        return {states: weight for states, weight in self.ended.items() if weight}
 
     def _numbered_step(self, place: int, face: int) -> Callable[[int, Any], int]:
         """One reader's step. Its states are numbered afresh, so that those that are past take no room."""
@@ -108,8 +111,11 @@ class Folding:
         return cache(lambda number, count: numbers.setdefault(step(before[number], face, count), len(numbers)))
 
     def _set_aside(self, face: int) -> None:
-        """Where every reader is done, the dice left may fall on the later faces in any way."""
+        """A roll ends with its last die; or once every reader is done, when the dice left may fall in any way."""
         states = list(map(list, self.numbers))
+        for numbers, weight in self._going.get(none_left := (0,) * len(self.groups), {}).items():
+            self.ended[tuple(map(getitem, states, numbers))] += weight
+        self._going[none_left].clear()
         done = [list(map(reader.done, own)) for reader, own in zip(self.readers, states, strict=True)]
         if not all(map(any, done)):
             return
@@ -117,7 +123,7 @@ class Folding:
             if ended := [numbers for numbers in rolls if all(map(getitem, done, numbers))]:
                 endings = self._ways(left, left, self._later[face])
                 for numbers in ended:
-                    self._ended[tuple(map(getitem, states, numbers))] += rolls.pop(numbers) * endings
+                    self.ended[tuple(map(getitem, states, numbers))] += rolls.pop(numbers) * endings
 
     def _choices(self, face: int, left: Left) -> list[range]:
         return list(map(_may_take, left, self._now[face], self._later[face], self._drawn))

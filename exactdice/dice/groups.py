@@ -199,10 +199,13 @@ def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Dist
 
 
 def pattern(groups: FiniteGroups, query: Query, window: Window) -> Distribution | None:
-    """The largest set or longest run in a whole pool of like dice, which need no fold. None for any other query."""
+    """The largest set, longest run or every roll of a whole pool of like dice, which need no fold. Or else None."""
     if len(groups) != 1 or not 0 < window.keep == groups[0][0]:
         return None
     faces, ((count, weights),) = by_face([(count, die.weight_of) for count, die in groups])
+    if query.asks is Asks.DICE:
+        limits.charge(costs.sorted_rolls(count, len(faces)))
+        return tally(zip(*sorted_rolls(count, groups[0][1], upward=True), strict=True))
     if query.asks is Asks.LARGEST_SET:
         return Distribution.in_order(methods.largest_set(count, weights))
     if query.asks is Asks.LONGEST_RUN and set(map(type, faces)) == {int} and sum(weights) <= _WEIGHT_A_DIE * count:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -31,18 +32,25 @@ def tallied(pairs: Iterable[tuple[Outcome, int]]) -> tuple[dict[Outcome, int], b
         faces = [int(face) if isinstance(face, bool) else face for face in faces]
         kinds.remove(bool)
     numeric = kinds <= _NUMBERS
-    if not numeric and kinds != {bool}:
+    is_plain = kinds in ({int}, {bool}) or (kinds == {tuple} and _hold_only_integers(faces))
+    if not numeric and not is_plain:
         faces = agreed(faces)
     weights: dict[Outcome, int] = {}
     for face, weight in zip(faces, amounts, strict=True):
         weights[face] = weights.get(face, 0) + weight
-    return {face: weights[face] for face in _ascending(list(weights), kinds)}, numeric
+    in_order = sorted(weights) if is_plain else _ascending(list(weights), kinds)
+    return {face: weights[face] for face in in_order}, numeric
+
+
+def _hold_only_integers(tuples: Iterable[tuple[Any, ...]]) -> bool:
+    """As listed rolls do, perhaps one level down. Python can then be left to compare and sort them."""
+    inside = list(chain.from_iterable(tuples))
+    kinds = set(map(type, inside))
+    return kinds <= {int} or (kinds == {tuple} and _hold_only_integers(inside))
 
 
 def _ascending(faces: list[Outcome], kinds: set[type]) -> list[Outcome]:
     """As `outcomes.order` sorts them. Numbers need no such key, whether alone or as one place in like tuples."""
-    if kinds in ({int}, {bool}):
-        return sorted(faces)
     if kinds <= _NUMBERS:
         return sorted(faces, key=outcomes.number_order)
     are_tuples = len(kinds) == 1 and isinstance(faces[0], tuple)
