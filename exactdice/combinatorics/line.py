@@ -24,6 +24,9 @@ class Ray(NamedTuple):
         terms = self.chances.polynomial
         return Ray(sign, 1 - self.start - terms.length(), Series.of(poly.backwards(terms, terms.length())))
 
+    def negated(self) -> "Ray":
+        return self._replace(sign=-self.sign)
+
     def terms_before(self, value: int) -> int:
         """How many terms come before the ray crosses the edge between value - 1 and `value`."""
         if self.sign > 0:
@@ -101,7 +104,7 @@ class Line:
         return sum(parts, Fraction())
 
     def __neg__(self) -> "Line":
-        return Line(ray._replace(sign=-ray.sign) for ray in self.rays)
+        return Line(map(Ray.negated, self.rays))
 
     def shifted(self, amount: int) -> "Line":
         return Line(ray._replace(start=ray.start + ray.sign * amount) for ray in self.rays)
@@ -185,11 +188,16 @@ def _sum(a: Ray, b: Ray) -> list[Ray]:
     # the second inside, so partial fractions part the product into a series in x and a series in 1/x.
     up, down = (a, b) if a.sign > 0 else (b, a)
     (top, bottom), (down_top, down_bottom) = up.chances.ratio(), down.chances.ratio()
+    if down_bottom.degree() > bottom.degree():  # the work is modulo the one below, which had better be the shorter
+        return [ray.negated() for ray in _sum(a.negated(), b.negated())]
     mirror = poly.backwards(down_bottom, down_bottom.length())
     top = times(top, poly.backwards(down_top, down_top.length()))
     start = up.start - down.start + down_bottom.degree() - down_top.degree()
-    falling = times(top, poly.inverse_modulo(bottom, mirror)) % mirror if mirror != ONE else Poly()
-    rising = (top - times(falling, bottom)) // mirror
+    falling = Poly()
+    if mirror != ONE:
+        inverse, (_, short_top) = poly.inverse_modulo(bottom, mirror), poly.divided(top, mirror)
+        _, falling = poly.divided(times(short_top, inverse), mirror)
+    rising, _ = poly.divided(top - times(falling, bottom), mirror)
     return [
         Ray(1, start, Series.of(rising, bottom)),
         Ray(-1, 1 - start, Series.of(poly.backwards(falling, mirror.degree()), down_bottom)),

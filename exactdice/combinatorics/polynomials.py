@@ -26,6 +26,8 @@ _LITTLE = 100  # steps in a product, which are not worth a closer estimate
 _DEAR = 100_000  # steps in a gcd, which are worth a look at whether there is any common factor
 _PRIME = 2**31 - 1
 _TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
+_NO_SHORTER = 2000  # steps for an inverse, under which to look for repeated factors saves nothing
+_IN_ONE_GO = 200  # terms in a quotient
 _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
 
@@ -230,13 +232,55 @@ def period_of(a: Poly) -> int:
     return a.deflation()[1] if a.degree() > 0 else 1
 
 
+def divided(a: Poly, b: Poly) -> tuple[Poly, Poly]:
+    """The quotient and the remainder. Backwards, the quotient is the start of a series.
+
+    FLINT's own way first scales `a` by a high power of the last term of `b`, which can take a gigabyte.
+    """
+    terms = a.length() - b.degree()
+    if terms <= _IN_ONE_GO or b.degree() == 0:
+        return divmod(a, b)
+    quotient = backwards(expand(backwards(a, a.length()), backwards(b, b.length()), terms), terms)
+    return quotient, a.truncate(b.degree()) - times(quotient, b, b.degree())
+
+
 def inverse_modulo(a: Poly, b: Poly) -> Poly:
     """The inverse of `a` modulo `b`. Both are often polynomials in one power of x, which shortens the work."""
     period = math.gcd(period_of(a), period_of(b))
     a, b = every(a, period), every(b, period)
+    factor, exponent = (b, 1) if _euclid(a, b).steps < _NO_SHORTER else _as_a_power(b)
+    if exponent > 1:
+        limits.foresee(series_costs.series_inverse_by_doubling(factor.degree(), exponent, bits(a) + bits(b)))
+    return stretched(_inverse_modulo_power(a, factor, exponent), period)
+
+
+def _inverse_modulo_power(a: Poly, factor: Poly, exponent: int) -> Poly:
+    """Newton's iteration doubles the exponent: if a u is 1 - e, then a u (2 - a u) is 1 - e^2."""
+    if exponent == 1:
+        limits.charge(_euclid(a, factor))
+        return (divided(a, factor)[1] if a.length() > 2 * factor.length() else a).xgcd(factor)[1]
+    modulus = power(factor, exponent)
+    _, a = divided(a, modulus)
+    inverse = _inverse_modulo_power(a, factor, (exponent + 1) // 2)
+    _, product = divided(times(a, inverse), modulus)
+    return divided(times(inverse, 2 - product), modulus)[1]
+
+
+def _euclid(a: Poly, b: Poly) -> limits.Cost:
+    """Its numbers grow to the size of the resultant. Of a long `a`, only the remainder is used."""
     resultant_bits = a.length() * bits(b) + b.length() * bits(a)
-    limits.charge(costs.polynomial(b.length(), resultant_bits, products=a.length() + b.length()))
-    return stretched(a.xgcd(b)[1], period)
+    return costs.polynomial(b.length(), resultant_bits, products=min(a.length(), 2 * b.length()) + b.length())
+
+
+def _as_a_power(b: Poly) -> tuple[Poly, int]:
+    """The denominator of a sum of like dice is a power of one die's. A prime suggests the exponent to try."""
+    _, factors = nmod_poly(b.numer(), _PRIME).factor_squarefree()
+    exponent = math.gcd(*[times_over for _, times_over in factors])
+    if exponent > 1:
+        root = _from_power_sums([total / exponent for total in _power_sums(b, b.degree() // exponent)])
+        if power(root, exponent) * b[0] == b:
+            return root, exponent
+    return b, 1
 
 
 # A series with denominator (1 - r x)(1 - s x)... has terms that are sums of r^i, s^i, ...: r and s are its rates.

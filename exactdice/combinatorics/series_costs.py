@@ -40,6 +40,11 @@ def series_gcd(length: int, bits: int) -> Cost:
     return polynomial(length, bits, products=20)
 
 
+def series_inverse_by_doubling(degree: int, exponent: int, bits: int) -> Cost:
+    """Under what a difference of many like dice is charged as it goes, by the `bits` of both denominators."""
+    return Cost(ENDLESS, min(degree, 2.5) * degree * exponent * bits)
+
+
 def series_rates(dice: int, known: int) -> Cost:
     """Each further die multiplies every denominator known so far by its own rates."""
     return Cost(ENDLESS, ahead=100 * dice * known)

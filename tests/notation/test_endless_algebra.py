@@ -4,6 +4,7 @@ import math
 import operator
 from collections import defaultdict
 from fractions import Fraction
+from functools import partial, reduce
 
 import pytest
 
@@ -77,3 +78,21 @@ def test_the_better_of_two_open_ended_rolls_keeps_both_ends():
     better = combined(max, *[combined(operator.sub, exploding(6), exploding(6))] * 2)
     found = evaluate("max(d6! - d6!, d6! - d6!) + 13 >= 15").chance()
     assert float(found) == pytest.approx(sum(p for x, p in better.items() if x >= 2))
+
+
+@pytest.mark.parametrize(("threes", "fours", "more"), [(40, 30, 0), (8, 90, 0), (90, 8, 0), (30, 20, 1)])
+def test_many_exploding_dice_against_many(threes, fours, more):
+    mine = reduce(partial(combined, operator.add), [exploding(3)] * threes + [exploding(4)] * more)
+    theirs = reduce(partial(combined, operator.add), [exploding(4)] * fours)
+    lead = combined(operator.sub, mine, theirs)
+    roll = evaluate(f"{threes}d3! + {more}d4! - {fours}d4!")
+    assert roll.mean() == 3 * threes + Fraction(10, 3) * (more - fours)
+    for target in (0, int(roll.mean())):
+        expected = sum(p for x, p in lead.items() if x >= target)
+        assert float(roll.at_least(target)) == pytest.approx(expected, abs=1e-9)
+    assert evaluate(f"{fours}d4! - {threes}d3! - {more}d4!") == -roll
+
+
+def test_equal_pools_of_exploding_dice_win_equally_often():
+    lead = evaluate("100d6! - 100d6!")
+    assert 2 * lead.at_least(1) + lead.probability(0) == 1
