@@ -40,7 +40,7 @@ def answers(
     """
     views = [view for view, _ in looks]
     more = unnamed.pools_of(views, pools)
-    if more or any(is_joining(cut) for view in views for inner in views_in(view) for cut in inner.cuts):
+    if more or any(map(is_joining, _cuts_in(looks))):
         return _if_quicker(pools, more, looks, once)
     if not _count_fields(looks):
         return _answers(pools, looks, depth)
@@ -66,9 +66,10 @@ def _if_quicker(
         return cases
 
     listing = unnamed.listing(view for view, _ in looks)
+    contests = {cut for cut in _cuts_in(looks) if is_against(cut) and not is_joining(cut)}
     try:
         rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)
-        return limits.attempted(folded, costs.listing_a_pool(rolls))
+        return limits.attempted(folded, costs.listing_a_pool(rolls, len(contests)))
     except DiceError:
         raise listing from None
 
@@ -76,7 +77,7 @@ def _if_quicker(
 def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
     if _count_fields(looks):
         looks = list(starmap(_on_whole_faces, looks))
-    elif any(_picks_a_field(view) for view, _ in looks):
+    elif any(map(_is_field, _cuts_in(looks))):
         pools, looks = _of_fields(pools, looks)
     sources = {source for view, _ in looks for source in sources_of(view)}
     if len(sources) == 1 and (pool := pools.get(sources.pop())):
@@ -94,8 +95,8 @@ def _is_field(cut: Cut | Sift) -> bool:
     return isinstance(cut, Sift) and cut.sifts is Sifts.FIELD
 
 
-def _picks_a_field(view: View) -> bool:
-    return any(_is_field(cut) for inner in views_in(view) for cut in inner.cuts)
+def _cuts_in(looks: Sequence[Look]) -> list[Cut | Sift]:
+    return [cut for view, _ in looks for inner in views_in(view) for cut in inner.cuts]
 
 
 def _count_fields(looks: Sequence[Look]) -> bool:

@@ -11,9 +11,9 @@ def trying_cases(cases: int, nodes: int, rounds: int) -> Cost:
     return Cost(LETS, steps, ahead=rounds * steps, is_loop=True)
 
 
-def listing_a_pool(rolls: int) -> Cost:
-    """About the least that it takes to list a named pool, and to set each roll against other dice."""
-    return Cost(LETS, 500 * rolls)
+def listing_a_pool(rolls: int, contests: int) -> Cost:
+    """About what it takes to list a named pool. Each contest with other dice is then a fold of its own per roll."""
+    return Cost(LETS, (500 + 1500 * contests) * rolls)
 
 
 def sighted_cases(cases: int) -> Cost:
