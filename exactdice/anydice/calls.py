@@ -8,10 +8,10 @@ from math import prod
 from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.anydice import costs, expanding
+from exactdice.anydice import costs, expanding, like_faces
 from exactdice.anydice.cutoffs import in_any
 from exactdice.anydice.foresight import Foresight
-from exactdice.anydice.library import LIBRARY, Predefined
+from exactdice.anydice.library import CONTAINS, COUNT, LIBRARY, Predefined
 from exactdice.anydice.state import FUNCTION_DEPTH, State
 from exactdice.anydice.syntax import Parameter, Shape
 from exactdice.anydice.values import (
@@ -47,6 +47,9 @@ class Function:
     writes: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)  # that it may not have set itself
     calls: set[tuple[Shape, frozenset[str]]] = field(default_factory=set)  # each with the variables set by then
+    counted: set[str] = field(default_factory=set)  # parameters whose numbers it counts
+    taken_whole: set[str] = field(default_factory=set)  # variables that it reads in any other way
+    counts: like_faces.Counts = field(default_factory=lambda: defaultdict(set))  # made in the call that is running
 
     @property
     def numbers(self) -> set[str]:
@@ -61,6 +64,7 @@ class Frame(NamedTuple):
     own: tuple[str, ...]  # those to put back afterwards
     carried: tuple[str, ...]  # those that one case may leave for the next
     sets_parameters: bool
+    only_counted: frozenset[str]  # parameters of which nothing but counts can bear on the result
 
 
 class Caller:
@@ -131,8 +135,7 @@ class Caller:
             limits.allow(self.depth, costs.CALLS, "calls inside each other", costs.RUNNING)
         before = list(map(names.get, frame.own))
         given: dict[str, Value] = {}
-        rolled: dict[str, expanding.Cases] = {}
-        cutoffs = []
+        rolled: dict[str, tuple[str, Dice]] = {}
         for (name, kind), value in zip(function.parameters, arguments, strict=True):
             if name in given or name in rolled:  # of two with one name, the first counts
                 continue
@@ -141,13 +144,16 @@ class Caller:
             elif kind == "d" or type(value) is not Dice:
                 given[name] = _TAKEN_AS[kind](value)
             else:
-                rolled[name] = self._cases(kind, value)
-                cutoffs.append(value.cutoff)
+                rolled[name] = kind, value
+        counts = function.counts
+        if function.counted:
+            function.counts = defaultdict(set)
         if rolled:
-            result = self._expanded(function, frame, given, rolled).die(in_any(cutoffs))
+            result = self._rolled(function, frame, given, rolled)
         else:
             names.update(given)
             result = function.body()
+        function.counts = counts
         for name, value in zip(frame.own, before, strict=True):
             if value is None:
                 names.pop(name, None)
@@ -155,6 +161,15 @@ class Caller:
                 names[name] = value
         self.depth -= 1
         return EMPTY if result is None else result
+
+    def _rolled(
+        self, function: Function, frame: Frame, given: dict[str, Value], rolled: dict[str, tuple[str, Dice]]
+    ) -> Dice:
+        pools = {name: dice for name, (kind, dice) in rolled.items() if kind == "s" and name in frame.only_counted}
+        for fewer in like_faces.rounds(pools, function.counts):
+            cases = {name: self._cases(kind, fewer.get(name, dice)) for name, (kind, dice) in rolled.items()}
+            mix = self._expanded(function, frame, given, cases)
+        return mix.die(in_any(dice.cutoff for _, dice in rolled.values()))
 
     def _cases(self, kind: str, dice: Dice) -> expanding.Cases:
         if kind == "n":
@@ -204,19 +219,23 @@ class Caller:
                 names[name] = LeftOver(now)
 
     def _frame(self, function: Function) -> Frame:
-        outside = self._read_by(function)
-        parameters = {parameter.name for parameter in function.parameters}
+        reads = self._read_by(function)
+        outside, parameters = reads[function], {parameter.name for parameter in function.parameters}
+        only_counted = function.counted.difference(function.taken_whole, function.writes, *reads.values())
+        if outside & function.writes or any(self.functions[shape] is not LIBRARY[shape] for shape in (COUNT, CONTAINS)):
+            only_counted.clear()  # the order of the rolls shows, or counting has another meaning
         frame = Frame(
             tuple(outside),
             tuple(parameters | function.writes),
             tuple(outside & function.writes),
             not parameters.isdisjoint(function.writes),
+            frozenset(only_counted),
         )
         self.frames[function] = frame
         return frame
 
-    def _read_by(self, start: Function) -> set[str]:
-        """The variables that a call may read before it sets them, itself or through the functions that it calls."""
+    def _read_by(self, start: Function) -> dict[Function, set[str]]:
+        """For this function and all that it leads to, the variables that a call may read before it sets them."""
         reads = {start: set(start.reads)}
         growing = True
         while growing:
@@ -231,4 +250,4 @@ class Caller:
                     if new := reads[called] - known - own:
                         own |= new
                         growing = True
-        return reads[start]
+        return reads

@@ -43,6 +43,10 @@ def cases(count: int, steps: float, bits: int) -> Cost:
     return Cost(CASES, min(count, 10**18) * each + fraction_steps(bits), bits=bits)
 
 
+def sorting_faces(faces: int, counts: int) -> Cost:
+    return Cost(CASES, ROLL + faces * (0.5 + counts / 10))
+
+
 def mixing(dice: int, bits: int) -> Cost:
     """Each die's share is a fraction. `bits` is a lower bound on those of their common denominator."""
     return Cost(CASES, dice * (10 + fraction_steps(bits)), bits=bits)

@@ -1,6 +1,6 @@
 """Each expression becomes a Python closure, once, since a function's body may be run a million times."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from functools import cache, partial
 from typing import TypeAlias
@@ -8,7 +8,8 @@ from typing import TypeAlias
 from exactdice import limits
 from exactdice.anydice import costs, legacy, operators, syntax
 from exactdice.anydice.calls import Caller, Function, LeftOver
-from exactdice.anydice.library import EXAMPLES, LIBRARY
+from exactdice.anydice.library import CONTAINS, COUNT, EXAMPLES, LIBRARY
+from exactdice.anydice.like_faces import AMONG, MIRRORED, MOST_COUNTS
 from exactdice.anydice.state import State
 from exactdice.anydice.syntax import Expression, Shape, spelled
 from exactdice.anydice.values import Dice, Numbers, Value, as_number, as_sequence, in_words, passing_over
@@ -52,11 +53,54 @@ class Expressions:
             return self._chain(node)
         if isinstance(node, syntax.Braces):
             return self._sequence(node)
-        rule, operand = operators.prefixed(node.symbol, self.state), self.code(node.operand)
+        rule = operators.prefixed(node.symbol, self.state)
+        if node.symbol == "#" and (name := self._sequence_parameter(node.operand)):
+            operand = self._counted(name)
+        else:
+            operand = self.code(node.operand)
         return lambda: rule(operand())
+
+    def _sequence_parameter(self, node: Expression) -> str | None:
+        if isinstance(node, syntax.Variable) and (node.name, "s") in self.function.parameters:
+            return node.name
+        return None
+
+    def _counted(self, name: str) -> Code:
+        """A read of a sequence parameter that does not take it whole."""
+        self._unsettled += 1
+        self.steps += costs.NODE
+        self.function.counted.add(name)
+        return partial(self.state.names.__getitem__, name)
+
+    def _count(self, name: str, symbol: str, against: Expression) -> tuple[Code, Code]:
+        """A sequence parameter, and what its numbers are counted against, which is noted for `like_faces`."""
+        function, code = self.function, self.code(against)
+
+        def target() -> Value:
+            value, counts = code(), function.counts[name]
+            if len(counts) < MOST_COUNTS:
+                counts.add((symbol, value))
+            return value
+
+        return self._counted(name), target
+
+    def _operands(self, left: Expression, symbol: str, right: Expression) -> tuple[Code, Code]:
+        if symbol in MIRRORED and (name := self._sequence_parameter(left)):
+            return self._count(name, symbol, right)
+        if symbol in MIRRORED and (name := self._sequence_parameter(right)):
+            return self._count(name, MIRRORED[symbol], left)[::-1]
+        return self.code(left), self.code(right)
+
+    def _arguments(self, node: syntax.Call) -> Sequence[Code]:
+        if node.shape == COUNT and (name := self._sequence_parameter(node.arguments[1])):
+            return self._count(name, AMONG, node.arguments[0])[::-1]
+        if node.shape == CONTAINS and (name := self._sequence_parameter(node.arguments[0])):
+            return self._count(name, "=", node.arguments[1])
+        return [self.code(argument) for argument in node.arguments]
 
     def variable(self, name: str, at: int) -> Code:
         self._unsettled += 1
+        self.function.taken_whole.add(name)
         state, names = self.state, self.state.names
         if name in self.known:
             return partial(names.__getitem__, name)
@@ -95,12 +139,13 @@ class Expressions:
         return lambda: "".join(pieces())
 
     def _chain(self, node: syntax.Chain) -> Code:
-        state, first = self.state, self.code(node.first)
-        links = [(operators.binary(symbol, state), self.code(operand), at) for symbol, operand, at in node.links]
+        state, (symbol, operand, at) = self.state, node.links[0]
+        rule, (first, second) = operators.binary(symbol, state), self._operands(node.first, symbol, operand)
+        links = [(rule, second, at)]
+        links += [(operators.binary(symbol, state), self.code(operand), at) for symbol, operand, at in node.links[1:]]
         self.steps += costs.NODE * len(links)
         if any(link.symbol == "@" for link in node.links):  # the position order may change
             self._unsettled += 1
-        rule, second, at = links[0]
 
         def of_two() -> Value:
             try:
@@ -160,7 +205,7 @@ class Expressions:
         self._unsettled += 1
         self.steps += costs.PREDEFINED
         caller, functions, (shape, _, at) = self.caller, self.caller.functions, node
-        arguments = [self.code(argument) for argument in node.arguments]
+        arguments = self._arguments(node)
         self.function.calls.add((shape, frozenset(self.known)))
 
         def call() -> Value:
