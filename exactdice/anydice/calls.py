@@ -11,9 +11,9 @@ from exactdice import limits
 from exactdice.anydice import costs, expanding, like_faces
 from exactdice.anydice.cutoffs import in_any
 from exactdice.anydice.foresight import Foresight
-from exactdice.anydice.library import CONTAINS, COUNT, LIBRARY, Predefined
+from exactdice.anydice.library import LIBRARY, Predefined
 from exactdice.anydice.state import FUNCTION_DEPTH, State
-from exactdice.anydice.syntax import Parameter, Shape
+from exactdice.anydice.syntax import CONTAINS, COUNT, Parameter, Shape
 from exactdice.anydice.values import (
     EMPTY,
     Dice,

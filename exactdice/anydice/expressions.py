@@ -8,11 +8,12 @@ from typing import TypeAlias
 from exactdice import limits
 from exactdice.anydice import costs, legacy, operators, syntax
 from exactdice.anydice.calls import Caller, Function, LeftOver
-from exactdice.anydice.library import CONTAINS, COUNT, EXAMPLES, LIBRARY
-from exactdice.anydice.like_faces import AMONG, MIRRORED, MOST_COUNTS
+from exactdice.anydice.library import EXAMPLES, LIBRARY
+from exactdice.anydice.like_faces import AMONG, MOST_COUNTS
 from exactdice.anydice.state import State
-from exactdice.anydice.syntax import Expression, Shape, spelled
+from exactdice.anydice.syntax import CONTAINS, COUNT, Expression, Shape, spelled
 from exactdice.anydice.values import Dice, Numbers, Value, as_number, as_sequence, in_words, passing_over
+from exactdice.dice.outcomes import MIRRORED
 from exactdice.errors import DiceError, LimitError, NotationError
 
 Code: TypeAlias = Callable[[], Value]
@@ -85,10 +86,10 @@ class Expressions:
         return self._counted(name), target
 
     def _operands(self, left: Expression, symbol: str, right: Expression) -> tuple[Code, Code]:
-        if symbol in MIRRORED and (name := self._sequence_parameter(left)):
+        if symbol in operators.TESTS and (name := self._sequence_parameter(left)):
             return self._count(name, symbol, right)
-        if symbol in MIRRORED and (name := self._sequence_parameter(right)):
-            return self._count(name, MIRRORED[symbol], left)[::-1]
+        if symbol in operators.TESTS and (name := self._sequence_parameter(right)):
+            return self._count(name, MIRRORED.get(symbol, symbol), left)[::-1]
         return self.code(left), self.code(right)
 
     def _arguments(self, node: syntax.Call) -> Sequence[Code]:

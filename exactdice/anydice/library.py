@@ -135,6 +135,5 @@ for more in range(_MOST_POOLS):
     _BY_EXAMPLE["highest 3 of 4d6" + " and d8" * more] = _highest
     _BY_EXAMPLE["lowest 3 of 4d6" + " and d8" * more] = _lowest
 
-COUNT, CONTAINS = ("count", SLOT, "in", SLOT), (SLOT, "contains", SLOT)
 EXAMPLES = {tuple(word if word.isalpha() else SLOT for word in call.split()): call for call in _BY_EXAMPLE}
 LIBRARY: dict[Shape, Predefined] = {shape: _BY_EXAMPLE[call] for shape, call in EXAMPLES.items()}

@@ -20,7 +20,6 @@ Count: TypeAlias = tuple[str, Value]  # a comparison or AMONG, and what is on th
 Counts: TypeAlias = defaultdict[str, set[Count]]  # those that a call has made, by the parameter
 
 AMONG = "among"
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 MOST_COUNTS = 200  # that are noted for one parameter; past that, every face is taken to matter
 
 _FEW = 50  # rolls, which are sooner run than sorted into kinds

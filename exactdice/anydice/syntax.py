@@ -7,6 +7,7 @@ from exactdice.errors import NotationError
 
 Shape: TypeAlias = tuple[str, ...]  # what a function is known by: its words, with SLOT for each parameter
 SLOT = "?"
+COUNT, CONTAINS = ("count", SLOT, "in", SLOT), (SLOT, "contains", SLOT)
 
 
 class Mistake(NotationError):
@@ -143,7 +144,7 @@ def spelled(shape: Shape) -> str:
 
 def is_test(node: Expression) -> bool:
     if isinstance(node, Call):
-        return node.shape == (SLOT, "contains", SLOT)
+        return node.shape == CONTAINS
     if isinstance(node, Prefixed):
         return node.symbol == "!"
     return isinstance(node, Chain) and node.links[0].symbol in ("<", ">", "<=", ">=", "=", "!=", "&", "|")

@@ -226,3 +226,4 @@ TESTS: dict[str, Callable[[Outcome, Outcome], bool]] = {
     ">": lambda a, b: less(b, a),
     ">=": lambda a, b: not less(a, b),
 }
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}  # for when the sides are swapped

@@ -9,7 +9,7 @@ import sympy
 
 from exactdice import limits
 from exactdice.dice.distribution import Distribution, as_roll, certain
-from exactdice.dice.outcomes import number
+from exactdice.dice.outcomes import MIRRORED, number
 from exactdice.errors import ImpossibleError
 from exactdice.formulas import costs, kept
 from exactdice.formulas.like_dice import compared, like_dice
@@ -21,7 +21,6 @@ from exactdice.notation.syntax import Arithmetic, Call, Compare, Field, Given, L
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": power}
 _FUNCTIONS = {"floor": sympy.floor, "ceil": sympy.ceiling, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def formula(expression: str, params: Mapping[str, Any] | None = None) -> ClosedForm:
@@ -164,7 +163,7 @@ class _Deriver(Unknowns):
                 return 1 - sympy.prod([1 - self.chance(test) for test in tests])
             case Compare(symbol=symbol, left=left, right=right) if bool(self.rolls(left)) != bool(self.rolls(right)):
                 if self.rolls(right):
-                    left, right, symbol = right, left, _MIRRORED[symbol]
+                    left, right, symbol = right, left, MIRRORED[symbol]
                 if (found := self._against(left, symbol, right)) is not None:
                     return found
         return self._by_keeping(node, lambda roll: certain(roll).chance())

@@ -12,7 +12,7 @@ from itertools import accumulate
 from typing import Any, TypeAlias
 
 from exactdice.dice.distribution import Distribution
-from exactdice.dice.outcomes import Number
+from exactdice.dice.outcomes import MIRRORED, Number
 from exactdice.notation.expression import Expression
 from exactdice.notation.meanings import ON_FIXED
 from exactdice.notation.memo import MOST_OUTCOMES, identities, room_of
@@ -24,7 +24,6 @@ from exactdice.notation.values import Names
 Piece: TypeAlias = Callable[[Names], tuple[Number, tuple[str, ...]]]
 Term: TypeAlias = tuple[str, Node]  # with its sign
 
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _NEVER, _ALWAYS = Fraction(0), Fraction(1)
 
 
@@ -102,7 +101,7 @@ def _threshold(cell: Expression, test: Node) -> Piece | None:
     (left, left_whole), (right, right_whole) = _parted(test.left, varying), _parted(test.right, varying)
     symbol = test.symbol
     if not left:
-        left, right, left_whole, right_whole, symbol = right, left, right_whole, left_whole, _MIRRORED[symbol]
+        left, right, left_whole, right_whole, symbol = right, left, right_whole, left_whole, MIRRORED[symbol]
     if right or not left or left[0][0] == "-":
         return None
     signs, terms = zip(*left, strict=True)
