@@ -166,9 +166,10 @@ class Caller:
         self, function: Function, frame: Frame, given: dict[str, Value], rolled: dict[str, tuple[str, Dice]]
     ) -> Dice:
         pools = {name: dice for name, (kind, dice) in rolled.items() if kind == "s" and name in frame.only_counted}
+        cases = {name: self._cases(kind, dice) for name, (kind, dice) in rolled.items() if name not in pools}
         for fewer in like_faces.rounds(pools, function.counts):
-            cases = {name: self._cases(kind, fewer.get(name, dice)) for name, (kind, dice) in rolled.items()}
-            mix = self._expanded(function, frame, given, cases)
+            cases |= {name: self._cases("s", dice) for name, dice in fewer.items()}
+            mix = self._expanded(function, frame, given, {name: cases[name] for name in rolled})
         return mix.die(in_any(dice.cutoff for _, dice in rolled.values()))
 
     def _cases(self, kind: str, dice: Dice) -> expanding.Cases:
@@ -221,13 +222,15 @@ class Caller:
     def _frame(self, function: Function) -> Frame:
         reads = self._read_by(function)
         outside, parameters = reads[function], {parameter.name for parameter in function.parameters}
+        carried = outside & function.writes
+        is_count_redefined = any(self.functions[shape] is not LIBRARY[shape] for shape in (COUNT, CONTAINS))
         only_counted = function.counted.difference(function.taken_whole, function.writes, *reads.values())
-        if outside & function.writes or any(self.functions[shape] is not LIBRARY[shape] for shape in (COUNT, CONTAINS)):
-            only_counted.clear()  # the order of the rolls shows, or counting has another meaning
+        if carried or is_count_redefined:  # what is carried shows the number and order of the rolls
+            only_counted.clear()
         frame = Frame(
             tuple(outside),
             tuple(parameters | function.writes),
-            tuple(outside & function.writes),
+            tuple(carried),
             not parameters.isdisjoint(function.writes),
             frozenset(only_counted),
         )

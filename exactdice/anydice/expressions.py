@@ -140,8 +140,10 @@ class Expressions:
         return lambda: "".join(pieces())
 
     def _chain(self, node: syntax.Chain) -> Code:
-        state, (symbol, operand, at) = self.state, node.links[0]
-        rule, (first, second) = operators.binary(symbol, state), self._operands(node.first, symbol, operand)
+        state = self.state
+        symbol, operand, at = node.links[0]
+        first, second = self._operands(node.first, symbol, operand)
+        rule = operators.binary(symbol, state)
         links = [(rule, second, at)]
         links += [(operators.binary(symbol, state), self.code(operand), at) for symbol, operand, at in node.links[1:]]
         self.steps += costs.NODE * len(links)
