@@ -195,8 +195,8 @@ def _sum(a: Ray, b: Ray) -> list[Ray]:
     start = up.start - down.start + down_bottom.degree() - down_top.degree()
     falling = Poly()
     if mirror != ONE:
-        inverse, (_, short_top) = poly.inverse_modulo(bottom, mirror), poly.divided(top, mirror)
-        _, falling = poly.divided(times(short_top, inverse), mirror)
+        inverse = poly.inverse_modulo(bottom, mirror)
+        falling = poly.remainder(times(poly.remainder(top, mirror), inverse), mirror)
     rising, _ = poly.divided(top - times(falling, bottom), mirror)
     return [
         Ray(1, start, Series.of(rising, bottom)),

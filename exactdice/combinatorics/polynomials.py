@@ -244,6 +244,10 @@ def divided(a: Poly, b: Poly) -> tuple[Poly, Poly]:
     return quotient, a.truncate(b.degree()) - times(quotient, b, b.degree())
 
 
+def remainder(a: Poly, b: Poly) -> Poly:
+    return divided(a, b)[1]
+
+
 def inverse_modulo(a: Poly, b: Poly) -> Poly:
     """The inverse of `a` modulo `b`. Both are often polynomials in one power of x, which shortens the work."""
     period = math.gcd(period_of(a), period_of(b))
@@ -258,12 +262,14 @@ def _inverse_modulo_power(a: Poly, factor: Poly, exponent: int) -> Poly:
     """Newton's iteration doubles the exponent: if a u is 1 - e, then a u (2 - a u) is 1 - e^2."""
     if exponent == 1:
         limits.charge(_euclid(a, factor))
-        return (divided(a, factor)[1] if a.length() > 2 * factor.length() else a).xgcd(factor)[1]
+        if a.length() > 2 * factor.length():
+            a = remainder(a, factor)
+        return a.xgcd(factor)[1]
     modulus = power(factor, exponent)
-    _, a = divided(a, modulus)
+    a = remainder(a, modulus)
     inverse = _inverse_modulo_power(a, factor, (exponent + 1) // 2)
-    _, product = divided(times(a, inverse), modulus)
-    return divided(times(inverse, 2 - product), modulus)[1]
+    nearly_one = remainder(times(a, inverse), modulus)
+    return remainder(times(inverse, 2 - nearly_one), modulus)
 
 
 def _euclid(a: Poly, b: Poly) -> limits.Cost:
