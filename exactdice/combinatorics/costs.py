@@ -370,16 +370,16 @@ def hand_sets(cards: Sequence[int], size: int) -> Cost:
     return polynomial(size + 1, weight_bits(sum(cards), size), READ, products)
 
 
-def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cost:
+def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
     """A product for each move of each roll so far. States seldom become fewer, so the faces to come will cost no less.
 
     A weight that has many `digits` is multiplied by a short number and shifted, which is linear in its size. With a
     count for each pool there are more deals to make, and few share a step of the readers.
     """
-    (_, weights), *others = folding.groups
+    ((_, weights), *others), digits = folding.groups, folding.digits
     shares = folding.moves(face)
     moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
-    each = product_steps(bits) / 2 + (digits - 1) * bits / 5000
+    each = product_steps(bits) / 2 + (digits - 1) * bits / 30_000
     upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
     if folding.owners:
         each += 0.5 + len(others) / 10
@@ -390,6 +390,11 @@ def fold_face(folding: "fold.Folding", face: int, bits: int, digits: int) -> Cos
     memory = max(rolls_held + states_held, longest_deal)
     faces_left = len(weights) - face
     return Cost(READ, moves * each + upkeep, memory, bits, ahead=moves * each * faces_left)
+
+
+def fold_sums(new: int, held: int, bits: int) -> Cost:
+    """To take the values of a sum out of the weights, each with a tuple of the other answers."""
+    return Cost(READ, 2 * new, table_bytes(held, bits + 400))
 
 
 # Chains of states.

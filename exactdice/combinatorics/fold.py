@@ -9,7 +9,9 @@ from math import comb, prod
 from operator import getitem
 from typing import Any, NamedTuple
 
-from exactdice.combinatorics.keep import Group
+from exactdice.combinatorics import big
+from exactdice.combinatorics.keep import Group, digit_bits
+from exactdice.combinatorics.sums import unpacked
 
 Left = tuple[int, ...]  # dice of each group that have no face yet
 Decks = Mapping[int, Hashable]  # for each group that is a hand of cards, the deck that it is from
@@ -17,17 +19,20 @@ States = tuple[Any, ...]
 Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state
 
 _LONG = 20_000  # moves, beside which a pause is short
+_WIDE = 20_000  # bits, from which FLINT's quicker shifts and sums make up for its slower calls
 
 
 class Reader(NamedTuple):
     """`step(state, face, count)` takes in the dice that show one face. Once `done(state)`, the rest change nothing.
 
-    Nor is it shown the faces that follow the last die.
+    Nor is it shown the faces that follow the last die. One reader of a fold may add up a sum from 0 to `adds`. Its step
+    then gives what the dice add too, and the sum takes the place of its last state.
     """
 
     start: Hashable
-    step: Callable[[Any, int, Any], Hashable]
+    step: Callable[[Any, int, Any], Any]
     done: Callable[[Any], bool] = lambda state: False
+    adds: int = 0
 
 
 class Folding:
@@ -37,21 +42,20 @@ class Folding:
     number of states, not of rolls. Each reader's states go by numbers, which are far quicker to look up.
 
     `owners` has the pool that each group belongs to, in order; with them a count is a tuple, with one for each
-    pool. The groups that are `drawn` are hands from a deck, and their weights are its numbers of cards. With
-    `shift`, there are no readers, and each deal moves the weight up by `shift(face, count)` bits.
+    pool. The groups that are `drawn` are hands from a deck, and their weights are its numbers of cards.
+
+    A sum needs no states: the weights of all its values travel together, as the digits of one number.
     """
 
     def __init__(
-        self,
-        groups: Sequence[Group],
-        readers: Sequence[Reader],
-        owners: Sequence[int] = (),
-        drawn: Decks | None = None,
-        shift: Callable[[int, Any], int] | None = None,
+        self, groups: Sequence[Group], readers: Sequence[Reader], owners: Sequence[int] = (), drawn: Decks | None = None
     ) -> None:
-        self.groups, self.readers, self.owners, self._shift = groups, readers, owners, shift and cache(shift)
+        self.groups, self.readers, self.owners = groups, readers, owners
+        self.adder = next((place for place, reader in enumerate(readers) if reader.adds), None)
+        self.digits, self.bits = 1 + sum(reader.adds for reader in readers), digit_bits(groups)
         self.numbers = [{reader.start: 0} for reader in readers]
-        self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): 1}}
+        one: Any = big.fmpz(1) if self.adder is not None and self.digits * self.bits > _WIDE else 1
+        self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): one}}
         self.ended: dict[States, int] = defaultdict(int)
         self._decks = drawn or {}
         self._drawn = [group in self._decks for group in range(len(groups))]
@@ -75,20 +79,21 @@ class Folding:
         Long work pauses now and then, and `moves` then tells of the rolls that are made so far.
         """
         going, self._going = self._going, defaultdict(lambda: defaultdict(int))
-        if self._shift:
-            for left, rolls in going.items():
-                for count, target, more in zip(*self._deals(face, left), strict=True):
-                    target[()] += rolls[()] * more << self._shift(face, count)
-            return
         steps = [self._numbered_step(place, face) for place in range(len(self.readers))]
-        work, pause = 0, _LONG
+        work, pause, adder = 0, _LONG, self.adder
         for left, rolls in going.items():
             counts, targets, ways = self._deals(face, left)
             rows = [_Rows(step, counts) for step in steps]
             for numbers, weight in rolls.items():
-                reached = zip(*map(getitem, rows, numbers), strict=True)
-                for target, after, more in zip(targets, reached, ways, strict=True):
-                    target[after] += weight * more
+                reached = list(map(getitem, rows, numbers))
+                if adder is None:
+                    for target, after, more in zip(targets, zip(*reached, strict=True), ways, strict=True):
+                        target[after] += weight * more
+                else:
+                    reached[adder], shifts = zip(*reached[adder], strict=True)
+                    moves = zip(targets, zip(*reached, strict=True), ways, shifts, strict=True)
+                    for target, after, more, shift in moves:
+                        target[after] += weight * more << shift
                 if (work := work + len(ways)) > pause:
                     self._set_aside(face)
                     pause += work // 2
@@ -104,10 +109,25 @@ class Folding:
                 self.ended[tuple(map(getitem, states, numbers))] += weight
         return {states: weight for states, weight in self.ended.items() if weight}
 
-    def _numbered_step(self, place: int, face: int) -> Callable[[int, Any], int]:
+    def sums(self, place: int) -> Iterator[dict[States, int]]:
+        """The same in parts, with each value of the sum in the `place` of its reader."""
+        packed: dict[tuple[States, States], int] = defaultdict(int)
+        for states, weight in self.result().items():
+            packed[states[:place], states[place + 1 :]] += weight
+        for (before, after), weights in packed.items():
+            yield {(*before, total, *after): weight for total, weight in unpacked(int(weights), self.bits).items()}
+
+    def _numbered_step(self, place: int, face: int) -> Callable[[int, Any], Any]:
         """One reader's step. Its states are numbered afresh, so that those that are past take no room."""
         step, before = self.readers[place].step, list(self.numbers[place])
         numbers = self.numbers[place] = {}
+
+        def with_shift(number: int, count: Any) -> tuple[int, int]:
+            state, added = step(before[number], face, count)
+            return numbers.setdefault(state, len(numbers)), self.bits * added
+
+        if place == self.adder:
+            return cache(with_shift)
         return cache(lambda number, count: numbers.setdefault(step(before[number], face, count), len(numbers)))
 
     def _set_aside(self, face: int) -> None:
@@ -155,13 +175,13 @@ class Folding:
         return ways
 
 
-class _Rows(dict[int, list[int]]):
+class _Rows(dict[int, Sequence[Any]]):
     """For the number of a state, where each of some counts leads."""
 
-    def __init__(self, step: Callable[[int, Any], int], counts: list[Any]) -> None:
+    def __init__(self, step: Callable[[int, Any], Any], counts: list[Any]) -> None:
         self.step, self.counts = step, counts
 
-    def __missing__(self, number: int) -> list[int]:
+    def __missing__(self, number: int) -> Sequence[Any]:
         row = self[number] = list(map(self.step, repeat(number), self.counts))
         return row
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import gcd
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, sparse, sums
@@ -284,28 +284,17 @@ def fold(
     owners: Sequence[int] = (),
     drawn: folds.Decks | None = None,
 ) -> dict[folds.States, int]:
-    """Joint weights of the readers' last states."""
-    return _folded(folds.Folding(groups, readers, owners, drawn), costs.pool_bits(groups))
-
-
-def fold_points(
-    groups: Sequence[Group], points: Callable[[int, Any], int], most: int, owners: Sequence[int], drawn: folds.Decks
-) -> Weights:
-    """Weights of a total from 0 to `most`, to which each face adds `points(face, count)`.
-
-    That needs no states: the weights of all the totals travel together, as the digits of one number.
-    """
-    bits = digit_bits(groups)
-    folding = folds.Folding(groups, [], owners, drawn, lambda face, count: bits * points(face, count))
-    return sums.unpacked(_folded(folding, bits, digits=most + 1)[()], bits)
-
-
-def _folded(folding: folds.Folding, bits: int, digits: int = 1) -> dict[folds.States, int]:
-    """What a face costs shows only as the one before is dealt."""
-    faces = len(folding.groups[0][1])
+    """Joint weights of the readers' last states. What a face costs shows only as the one before is dealt."""
+    folding, faces, bits = folds.Folding(groups, readers, owners, drawn), len(groups[0][1]), costs.pool_bits(groups)
     for face in limits.track(range(faces), faces, costs.READ):
-        limits.charge(costs.fold_face(folding, face, bits, digits))
+        limits.charge(costs.fold_face(folding, face, bits))
         for _ in folding.deal(face):
             if face + 1 < faces:
-                limits.foresee(costs.fold_face(folding, face + 1, bits, digits))
-    return folding.result()
+                limits.foresee(costs.fold_face(folding, face + 1, bits))
+    if folding.adder is None:
+        return folding.result()
+    found: dict[folds.States, int] = {}
+    for part in folding.sums(folding.adder):
+        found |= part
+        limits.charge(costs.fold_sums(len(part), len(found), bits))
+    return found

@@ -13,12 +13,11 @@ from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.groups import by_face
 from exactdice.dice.joint import finite_dice
-from exactdice.dice.outcomes import Outcome, checked, order
+from exactdice.dice.outcomes import Outcome, order
 from exactdice.dice.parts import Part, hands
 from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, answer, check_order
+from exactdice.dice.readers import folded
 from exactdice.dice.stages import Makeup, Stages
-
-_SMALL = 10  # points from one face to the next, on average
 
 
 def joint(
@@ -58,37 +57,20 @@ def _of_hands(
         return certain(tuple(answer(query, {}) for _, query in asked))
     owners = [place for place, _ in owned]
     drawn = {owners.index(place): decks[place] for place, hand in enumerate(pools.values()) if hand.drawn}
-    stages = Stages(pools, faces, {})
-    flows = [stages.flow(view) for view, _ in asked]
-    if len(asked) == 1 and not flows[0].remembers and (points := _points(asked[0][1], faces)):
-        flow = flows[0]
-
-        def scored(face: int, counts: Sequence[int]) -> int:
-            return points[face] * flow.step(flow.start, face, counts)[1]
-
-        found = methods.fold_points(groups, scored, flow.most * max(points), owners, drawn)
-        return tally(((total,), weight) for total, weight in found.items())
     # To cut from the bottom, a stage must know how many dice will come. Where that is a roll too, each size is
     # assumed in turn, and the rolls where it proves wrong are left out.
+    stages = Stages(pools, faces, {})
+    for view, _ in asked:
+        stages.flow(view)
     counted, weights = dict(stages.unsized), Counter[tuple[Outcome, ...]]()
     for sizes in product(*[range(most + 1) for most in counted.values()]):
         stages = Stages(pools, faces, dict(zip(counted, sizes, strict=True)))
-        readers = [stages.reader(*one) for one in (*asked, *[(view, Query(Asks.SIZE)) for view in counted])]
-        for states, weight in methods.fold(groups, [steps for steps, _ in readers], owners, drawn).items():
-            answers = tuple(checked(result(state)) for (_, result), state in zip(readers, states, strict=True))
+        with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
+        flows = [(stages.flow_for(view, query), query) for view, query in with_sizes]
+        for answers, weight in folded(groups, faces, flows, owners=owners, drawn=drawn):
             if answers[len(asked) :] == sizes:
                 weights[answers[: len(asked)]] += weight
     return tally(weights.items())
-
-
-def _points(query: Query, faces: Sequence[Outcome]) -> list[int] | None:
-    """What a die of each face adds to the answer, if that is a sum of small whole numbers."""
-    if query.asks is Asks.SIZE:
-        return [1] * len(faces)
-    if query.asks is not Asks.TOTAL or not all(type(face) is int for face in faces):
-        return None
-    points = [query.score(face) if query.score else face for face in faces]
-    return points if min(points) >= 0 and max(points) <= _SMALL * len(faces) else None
 
 
 def _shortcut(pools: Mapping[Hashable, Makeup], view: View, query: Query) -> dict[int, int] | None:

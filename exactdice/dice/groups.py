@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from exactdice import limits
 from exactdice.combinatorics import line, methods
 from exactdice.combinatorics.keep import Group
-from exactdice.dice import costs, records, symbols, unbounded
+from exactdice.dice import costs, readers, records, symbols, unbounded
 from exactdice.dice.agreement import agreed
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import (
@@ -25,8 +25,8 @@ from exactdice.dice.distribution import (
     needs_cap,
     tally,
 )
-from exactdice.dice.outcomes import Outcome, checked, less, number, order
-from exactdice.dice.queries import Asks, Query, Window, check_order, reader
+from exactdice.dice.outcomes import Outcome, less, number, order
+from exactdice.dice.queries import Asks, Query, Window, check_order
 from exactdice.dice.roll import Roll
 from exactdice.dice.weighing import Weighted, common_denominator
 
@@ -220,15 +220,17 @@ def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[
     upward = nearer_bottom and len(weights) < 3 and not any(query.fold for query, _ in queries)
     if upward:
         faces, weights = faces[::-1], [(count, each[::-1]) for count, each in weights]
+    asked = []
     for query, window in queries:
         if query.asks is Asks.DICE:
             limits.charge(costs.sorted_rolls(window.keep, len(faces)))
-    readers = [reader(query, window, faces, size, upward) for query, window in queries]
-    ended = methods.fold(weights, [steps for steps, _ in readers])
-    return tally(
-        (tuple(checked(result(state)) for (_, result), state in zip(readers, states, strict=True)), weight)
-        for states, weight in ended.items()
-    )
+        flow = readers.whole(size)
+        if window.keep < size:
+            if query.asks is Asks.TOTAL and not query.score:
+                check_order(faces)
+            flow = readers.windowed(flow, Window(size - sum(window), window.keep) if upward else window)
+        asked.append((flow, query))
+    return tally(readers.folded(weights, faces, asked, upward))
 
 
 def _extreme(rolls: Sequence[Any], highest: bool) -> Roll:

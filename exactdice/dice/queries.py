@@ -5,7 +5,6 @@ from enum import StrEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
-from exactdice.combinatorics import fold as folds
 from exactdice.dice.conditions import Score
 from exactdice.dice.outcomes import Outcome, add, checked, less, multiply, number, whole_number
 
@@ -141,7 +140,7 @@ def check_order(faces: Sequence[Outcome]) -> None:
             less(higher, lower)
 
 
-def _fold_for(query: Query, faces: Sequence[Outcome], upward: bool) -> Fold:
+def fold_for(query: Query, faces: Sequence[Outcome], upward: bool) -> Fold:
     points = query.score or number
     match query.asks:
         case Asks.TOTAL if not query.score and any(isinstance(face, str | tuple) for face in faces):
@@ -164,36 +163,7 @@ def _fold_for(query: Query, faces: Sequence[Outcome], upward: bool) -> Fold:
 
 def answer(query: Query, shown: Mapping[Outcome, int]) -> Outcome:
     """Of dice that are known, by how many show each face, ascending. The query has no cuts."""
-    state, step, result = _fold_for(query, list(shown), upward=False)
+    state, step, result = fold_for(query, list(shown), upward=False)
     for face, count in reversed(list(shown.items())):
         state = step(state, face, count)
     return checked(result(state))
-
-
-def reader(
-    query: Query, places: Window, faces: Sequence[Outcome], size: int, upward: bool
-) -> tuple["folds.Reader", Callable[[Any], Outcome]]:
-    """A reader of the dice in `places`, for a fold over `faces` in the order given, and its result from its state."""
-    start, step, result = _fold_for(query, faces, upward)
-    first = size - sum(places) if upward else places.skip
-    end = first + places.keep
-
-    def of_every_die(state: Any, face: int, count: int) -> Any:
-        if count:
-            return step(state, faces[face], count)
-        if query.asks is Asks.LONGEST_RUN:  # forget a run once a face breaks it, so that more states merge
-            return None, 0, state[2]
-        return state
-
-    def in_window(placed: tuple[int, Any], face: int, count: int) -> tuple[int, Any]:
-        seen, state = placed
-        reached = min(seen + count, end)
-        if (inside := reached - max(seen, first)) > 0:
-            state = step(state, faces[face], inside)
-        return reached, state
-
-    if places.keep == size:
-        return folds.Reader(start, of_every_die), result
-    if query.asks is Asks.TOTAL and not query.score:
-        check_order(faces)
-    return folds.Reader((0, start), in_window, lambda placed: placed[0] == end), lambda placed: result(placed[1])

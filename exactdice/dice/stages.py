@@ -1,16 +1,16 @@
 """Each cut of a pool as a stage that the dice of a face pass through, from the highest face down."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.fold import Reader
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
-from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, Window, check_order, reader, window
+from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, window
+from exactdice.dice.readers import Flow, whole, windowed
 
 
 class Makeup(NamedTuple):
@@ -24,20 +24,6 @@ class Makeup(NamedTuple):
         return sum(count for count, _ in self.groups)
 
 
-class Flow(NamedTuple):
-    """`step(state, face, counts)` gives the next state, and how many dice of that face are left after the cuts.
-
-    Once `done(state)`, no more come through. There are at `most` so many in all, and just that many if it is `exact`.
-    """
-
-    start: Hashable
-    step: Callable[[Any, int, Sequence[int]], tuple[Any, int]]
-    done: Callable[[Any], bool]
-    most: int
-    exact: bool
-    remembers: bool = True  # its state changes
-
-
 class Stages:
     """Makes the flows of some pools over their `faces`. `sizes` is what to assume for views whose size is a roll."""
 
@@ -45,39 +31,26 @@ class Stages:
         self.pools, self.faces, self.sizes = pools, faces, sizes
         self.unsized: dict[View, int] = {}  # the views that need such a size, each with the most that it can be
 
-    def reader(self, view: View, query: Query) -> tuple[Reader, Callable[[Any], Outcome]]:
-        """A reader of the dice in the view, and its result from its state."""
+    def flow_for(self, view: View, query: Query) -> Flow:
+        """To list the dice of a view is charged for beforehand."""
         flow = self.flow(view)
         if query.asks is Asks.DICE and (hand := self.pools[view.source]).drawn:
             cards = list(hand.groups[0][1].values())
             limits.charge(costs.listed_rolls(methods.different_hands(cards, flow.most) if cards else 1, flow.most))
         elif query.asks is Asks.DICE and any(len(die) > 1 for _, die in self.pools[view.source].groups):
             limits.charge(costs.sorted_rolls(flow.most, len(self.faces)))
-        inner, result = reader(query, Window(0, flow.most), self.faces, flow.most, upward=False)
-
-        def step(states: tuple[Any, Any], face: int, counts: Sequence[int]) -> tuple[Any, Any]:
-            if flow.done(states[0]):
-                return states
-            state, count = flow.step(states[0], face, counts)
-            return state, inner.step(states[1], face, count)
-
-        steps = Reader((flow.start, inner.start), step, lambda states: flow.done(states[0]))
-        return steps, lambda states: result(states[1])
+        return flow
 
     def flow(self, view: View) -> Flow:
         if not view.cuts:
-            place = list(self.pools).index(view.source)
-            size = self.pools[view.source].size
-            return Flow(
-                None, lambda _, face, counts: (None, counts[place]), lambda _: False, size, exact=True, remembers=False
-            )
+            return whole(self.pools[view.source].size, list(self.pools).index(view.source))
         before, cut = view._replace(cuts=view.cuts[:-1]), view.cuts[-1]
         flow = self.flow(before)
         if isinstance(cut, Cut):
             check_order(self.faces)
             if not cut.highest:
                 flow = self._sized(before)
-            return _windowed(flow, window([cut], flow.most))
+            return windowed(flow, window([cut], flow.most))
         match cut.sifts:
             case Sifts.ONLY:
                 return self._only(flow, cut.by)
@@ -106,23 +79,6 @@ class Stages:
         return _changed(flow, lambda face, count: count if count and passes(face) else 0)
 
 
-def _windowed(flow: Flow, places: Window) -> Flow:
-    """The state has the dice seen, up to the end of the window. After that, nothing else need be remembered."""
-    end = sum(places)
-    full = end, None
-
-    def step(states: tuple[int, Any], face: int, counts: Sequence[int]) -> tuple[Any, int]:
-        seen, inner = states
-        if seen == end:
-            return full, 0
-        inner, count = flow.step(inner, face, counts)
-        reached = min(seen + count, end)
-        inside = max(reached - max(seen, places.skip), 0)
-        return full if reached == end else (reached, inner), inside
-
-    return Flow((0, flow.start), step, lambda states: states[0] == end, places.keep, flow.exact)
-
-
 def _changed(flow: Flow, left: Callable[[int, int], int]) -> Flow:
     def step(state: Any, face: int, counts: Sequence[int]) -> tuple[Any, int]:
         state, count = flow.step(state, face, counts)
@@ -136,8 +92,7 @@ def _cancelled(flow: Flow, other: Flow) -> Flow:
         (mine, count), (theirs, matching) = flow.step(states[0], face, counts), other.step(states[1], face, counts)
         return (mine, theirs), max(count - matching, 0)
 
-    start, remembers = (flow.start, other.start), flow.remembers or other.remembers
-    return Flow(start, step, lambda states: flow.done(states[0]), flow.most, False, remembers)
+    return Flow((flow.start, other.start), step, lambda states: flow.done(states[0]), flow.most, False, flow.pools)
 
 
 def _joined(flow: Flow, other: Flow) -> Flow:
@@ -148,8 +103,8 @@ def _joined(flow: Flow, other: Flow) -> Flow:
     def done(states: tuple[Any, Any]) -> bool:
         return flow.done(states[0]) and other.done(states[1])
 
-    exact, remembers = flow.exact and other.exact, flow.remembers or other.remembers
-    return Flow((flow.start, other.start), step, done, flow.most + other.most, exact, remembers)
+    start, exact = (flow.start, other.start), flow.exact and other.exact
+    return Flow(start, step, done, flow.most + other.most, exact, flow.pools | other.pools)
 
 
 def _beaten(flow: Flow, other: Flow) -> Flow:
@@ -161,7 +116,7 @@ def _beaten(flow: Flow, other: Flow) -> Flow:
         return (mine, theirs, lead + more - count), min(max(lead, 0), count)
 
     start = flow.start, other.start, 0
-    return Flow(start, step, lambda states: flow.done(states[0]), min(flow.most, other.most), exact=False)
+    return Flow(start, step, lambda states: flow.done(states[0]), min(flow.most, other.most), False, flow.pools)
 
 
 def _compared(flow: Flow, die: Flow, symbol: str) -> Flow:
@@ -179,7 +134,7 @@ def _compared(flow: Flow, die: Flow, symbol: str) -> Flow:
     def done(states: tuple[Any, Any, bool]) -> bool:
         return flow.done(states[0]) or (states[2] and not passes[-1])
 
-    return Flow((flow.start, die.start, False), step, done, flow.most, exact=False)
+    return Flow((flow.start, die.start, False), step, done, flow.most, False, flow.pools)
 
 
 def left_of(pools: Sequence[Mapping[int, int]], cut: Any) -> dict[int, int]:

@@ -1,0 +1,142 @@
+"""One fold over the faces, which answers several queries on the same roll."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from exactdice.combinatorics import methods
+from exactdice.combinatorics.fold import Decks, Reader
+from exactdice.combinatorics.keep import Group, digit_bits
+from exactdice.dice.outcomes import Outcome, checked
+from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, fold_for
+
+_SMALL = 10  # points from one face to the next, on average
+_SHORT = 4000  # bits in a weight, up to which it moves nearly as fast as a small one
+
+
+class Flow(NamedTuple):
+    """`step(state, face, counts)` gives the next state, and how many dice of that face are left after the cuts.
+
+    Once `done(state)`, no more come through. There are at `most` so many in all, and just that many if it is `exact`.
+    """
+
+    start: Hashable
+    step: Callable[[Any, int, Any], tuple[Any, int]]
+    done: Callable[[Any], bool]
+    most: int
+    exact: bool
+    pools: frozenset[int]  # those that its dice come from
+
+
+Asked: TypeAlias = Sequence[tuple[Flow, Query]]
+Answering: TypeAlias = tuple[Reader, Callable[[Any], Outcome]]  # with the answer from its last state
+
+
+def whole(size: int, place: int | None = None) -> Flow:
+    """Every die of the only pool, or of the one in that place."""
+    if place is None:
+        return Flow(None, lambda _, face, count: (None, count), lambda _: False, size, True, frozenset([0]))
+    return Flow(None, lambda _, face, counts: (None, counts[place]), lambda _: False, size, True, frozenset([place]))
+
+
+def windowed(flow: Flow, places: Window) -> Flow:
+    """The state has the dice seen, up to the end of the window. After that, nothing else need be remembered."""
+    end = sum(places)
+    full = end, None
+
+    def step(states: tuple[int, Any], face: int, counts: Any) -> tuple[Any, int]:
+        seen, inner = states
+        if seen == end:
+            return full, 0
+        inner, count = flow.step(inner, face, counts)
+        reached = min(seen + count, end)
+        inside = max(reached - max(seen, places.skip), 0)
+        return full if reached == end else (reached, inner), inside
+
+    return flow._replace(start=(0, flow.start), step=step, done=lambda states: states[0] == end, most=places.keep)
+
+
+def folded(
+    groups: Sequence[Group],
+    faces: Sequence[Outcome],
+    asked: Asked,
+    upward: bool = False,
+    owners: Sequence[int] = (),
+    drawn: Decks | None = None,
+) -> Iterator[tuple[tuple[Outcome, ...], int]]:
+    """The answers together, with their weights. Some may come more than once."""
+    carried, readers = _carried(asked, faces, digit_bits(groups)), []
+    for place, (flow, query) in enumerate(asked):
+        if place == carried:
+            readers.append(_adding(flow, _points(query, faces)))
+        else:
+            readers.append(_reading(flow, query, faces, upward))
+    for states, weight in methods.fold(groups, [reader for reader, _ in readers], owners, drawn).items():
+        yield tuple([result(state) for (_, result), state in zip(readers, states, strict=True)]), weight
+
+
+def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -> Answering:
+    start, take, result = fold_for(query, faces, upward)
+
+    def step(states: tuple[Any, Any], face: int, counts: Any) -> tuple[Any, Any]:
+        if flow.done(states[0]):
+            return states
+        passed, count = flow.step(states[0], face, counts)
+        if count:
+            return passed, take(states[1], faces[face], count)
+        if query.asks is Asks.LONGEST_RUN:  # forget a run once a face breaks it, so that more states merge
+            return passed, (None, 0, states[1][2])
+        return passed, states[1]
+
+    reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]))
+    return reader, lambda states: checked(result(states[1]))
+
+
+def _adding(flow: Flow, points: list[int]) -> Answering:
+    """A known number of dice is counted from the end of the points that comes first, so early sums are small."""
+    origin, sign = 0, 1
+    if flow.exact and points[0] == max(points):
+        origin, sign = points[0], -1
+    elif flow.exact:
+        origin = min(points)
+    points = [sign * (point - origin) for point in points]
+
+    def step(state: Any, face: int, counts: Any) -> tuple[Any, int]:
+        if flow.done(state):
+            return state, 0
+        state, count = flow.step(state, face, counts)
+        return state, points[face] * count
+
+    reader = Reader(flow.start, step, flow.done, adds=flow.most * max(points))
+    return reader, lambda total: flow.most * origin + sign * total
+
+
+def _carried(asked: Asked, faces: Sequence[Outcome], bits: int) -> int | None:
+    """The place of the widest sum that is better carried in the weights than in the states, if there is one.
+
+    Long weights gain nothing if most of their digits are 0: when the other answers leave under two of its dice open.
+    """
+    widest, best = 0, None
+    for place, (flow, query) in enumerate(asked):
+        points = _points(query, faces) if flow.most else []
+        if not points or (min(points) < 0 and not flow.exact):
+            continue
+        span = max(points) - (min(points) if flow.exact else 0)
+        others, width = [*asked[:place], *asked[place + 1 :]], flow.most * span
+        shown = sum(other.most for other, read in others if other.pools & flow.pools and _shows_faces(read))
+        is_dense = span <= _SMALL * len(faces) and (not shown or flow.most - shown > 1 or width * bits < _SHORT)
+        if is_dense and width > widest:
+            widest, best = width, place
+    return best
+
+
+def _shows_faces(query: Query) -> bool:
+    return query.asks in (Asks.TOTAL, Asks.DICE, Asks.FOLD) and not query.score
+
+
+def _points(query: Query, faces: Sequence[Outcome]) -> list[int]:
+    """What a die of each face adds to the answer. Empty unless that is a sum of whole numbers."""
+    if query.asks is Asks.SIZE:
+        return [1] * len(faces)
+    if query.asks not in ADDED_UP or not all(type(face) is int for face in faces):
+        return []
+    return [query.score(face) if query.score else face for face in faces]
