@@ -1,5 +1,6 @@
 """What can be asked of a pool, and how to answer it one face at a time."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from itertools import pairwise
@@ -111,12 +112,22 @@ ADDED_UP = (Asks.TOTAL, Asks.SIZE)  # each die has a share of its own in the ans
 
 
 class Query(NamedTuple):
-    """One question about the dice that `cuts` leave."""
+    """One question about the dice that `cuts` leave. With `edges`, the answer may be given by its `stand_in`."""
 
     asks: Asks
     cuts: Cuts = ()
     score: Score | None = None
     fold: Fold | None = None
+    edges: tuple[int, ...] = ()
+
+
+def stand_in(answer: Outcome, edges: Sequence[int]) -> Outcome:
+    """One whole number for all those that are on the same side of each of the edges, which ascend."""
+    if not edges or type(answer) is not int or answer in edges:
+        return answer
+    if place := bisect_left(edges, answer):
+        return edges[place - 1] + 1
+    return edges[0] - 1
 
 
 def _run(state: tuple[Any, int, int], face: Outcome, count: int) -> tuple[Any, int, int]:

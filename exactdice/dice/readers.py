@@ -7,7 +7,7 @@ from exactdice.combinatorics import methods
 from exactdice.combinatorics.fold import Decks, Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
-from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, fold_for
+from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, fold_for, stand_in
 
 _SMALL = 10  # points from one face to the next, on average
 _SHORT = 4000  # bits in a weight, up to which it moves nearly as fast as a small one
@@ -76,6 +76,8 @@ def folded(
 
 def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -> Answering:
     start, take, result = fold_for(query, faces, upward)
+    if _is_one_compared_die(flow, query):
+        faces = [stand_in(face, query.edges) for face in faces]
 
     def step(states: tuple[Any, Any], face: int, counts: Any) -> tuple[Any, Any]:
         if flow.done(states[0]):
@@ -117,20 +119,29 @@ def _carried(asked: Asked, faces: Sequence[Outcome], bits: int) -> int | None:
     """
     widest, best = 0, None
     for place, (flow, query) in enumerate(asked):
-        points = _points(query, faces) if flow.most else []
+        if not flow.most or _is_one_compared_die(flow, query):
+            continue
+        points = _points(query, faces)
         if not points or (min(points) < 0 and not flow.exact):
             continue
         span = max(points) - (min(points) if flow.exact else 0)
         others, width = [*asked[:place], *asked[place + 1 :]], flow.most * span
-        shown = sum(other.most for other, read in others if other.pools & flow.pools and _shows_faces(read))
+        shown = sum(_faces_shown(other, read) for other, read in others if other.pools & flow.pools)
         is_dense = span <= _SMALL * len(faces) and (not shown or flow.most - shown > 1 or width * bits < _SHORT)
         if is_dense and width > widest:
             widest, best = width, place
     return best
 
 
-def _shows_faces(query: Query) -> bool:
-    return query.asks in (Asks.TOTAL, Asks.DICE, Asks.FOLD) and not query.score
+def _is_one_compared_die(flow: Flow, query: Query) -> bool:
+    return flow.most == 1 and bool(query.edges) and query.asks is Asks.TOTAL and not query.score
+
+
+def _faces_shown(flow: Flow, query: Query) -> int:
+    """How many dice an answer tells the faces of, or their total."""
+    if query.asks not in (Asks.TOTAL, Asks.DICE, Asks.FOLD) or query.score or _is_one_compared_die(flow, query):
+        return 0
+    return flow.most
 
 
 def _points(query: Query, faces: Sequence[Outcome]) -> list[int]:

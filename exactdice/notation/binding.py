@@ -16,8 +16,8 @@ from exactdice.dice.records import fields_of
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
-from exactdice.notation import costs, like_faces, one_sum
-from exactdice.notation.answering import answers
+from exactdice.notation import compared, costs, like_faces, one_sum
+from exactdice.notation.answering import Answers, answers
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
@@ -82,7 +82,7 @@ class Binder:
     @cached_property
     def _sightings(self) -> Callable[..., list[Case]]:
         """The states of a rule ask the same of a pool again and again."""
-        return lru_cache(maxsize=64)(_sightings)
+        return lru_cache(maxsize=64)(partial(_sightings, compared.Merger()))
 
     def let(self, step: Step, let: Let) -> Value:
         """The evaluator passes over one that is bound at once, unless it has been handed a sight."""
@@ -134,8 +134,8 @@ class Binder:
         is_awaited = is_finite and any(let.key in read.free() for read in sight.waiting)
         if not others and not is_awaited and hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]
-            factors = one_sum.factors_of(step, let, looks)
-            return self._unroll(step, let, partial(self._sightings, let.key, pool, tuple(looks), factors))
+            factors, edges = one_sum.factors_of(step, let, looks), compared.edges_of(step, let, pool, looks)
+            return self._unroll(step, let, partial(self._sightings, let.key, pool, tuple(looks), factors, edges))
         outside = others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):
             raise NeedsEveryDie
@@ -236,10 +236,22 @@ def _distinct(roll: Distribution, uses: Uses) -> list[Case]:
     return list(alike.values())
 
 
-def _sightings(key: str, pool: Pool, looks: tuple[Look, ...], factors: tuple[int, ...], depth: int) -> list[Case]:
+def _sightings(
+    merger: compared.Merger,
+    key: str,
+    pool: Pool,
+    looks: tuple[Look, ...],
+    factors: tuple[int, ...],
+    edges: tuple[compared.Edges, ...],
+    depth: int,
+) -> list[Case]:
+    found: Iterable[tuple[Number, Answers]]
+    if any(edges):
+        found = [(share, values) for values, share in merger.merged(key, pool, looks, edges).items()]
+    else:
+        found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
     cases = []
-    by_sum = factors and one_sum.answers(pool, looks, factors, depth)
-    for chance, values in by_sum or answers({key: pool}, looks, depth):
+    for chance, values in found:
         token = object()
         known = {look: _bound(value, token) for look, value in zip(looks, values, strict=True)}
         cases.append(Case(chance, Sighted(known, View(key)), token, Open in map(type, known.values())))

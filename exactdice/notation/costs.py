@@ -11,6 +11,10 @@ def trying_cases(cases: int, nodes: int, rounds: int) -> Cost:
     return Cost(LETS, steps, ahead=rounds * steps, is_loop=True)
 
 
+def merging_cases(cases: int) -> Cost:
+    return Cost(LETS, cases)
+
+
 def listing_a_pool(rolls: int, contests: int) -> Cost:
     """About what it takes to list a named pool. Each contest with other dice is then a fold of its own per roll."""
     return Cost(LETS, (500 + 1500 * contests) * rolls)

@@ -292,6 +292,7 @@ class Let(Node):
         self.name, self.key, self.value, self.body = name, key, value, body
         self.uses: dict[bool, Any] = {}  # for `uses_of` to keep what it finds
         self.sums: dict[bool, Any] = {}  # and for `one_sum`
+        self.compared: dict[bool, Any] = {}  # and for `compared`
 
     def free(self) -> frozenset[str]:
         if self._free is None:

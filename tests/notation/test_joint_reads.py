@@ -1,5 +1,6 @@
 """Reads of one pool that the body needs together, against playing every die."""
 
+import operator
 import random
 from collections import Counter
 from fractions import Fraction
@@ -60,3 +61,59 @@ def test_a_total_beside_another_read_is_little_work():
     with Budget(2_000_000):
         found = evaluate("let r = 40d20 in r * highest(r)")
     assert found.probability(40) == found.probability(40 * 20 * 20) == Fraction(1, 20**40)
+
+
+TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
+BODIES = {  # of two reads, a test and a number
+    "if {a} {test} {n} then {b} else -1": lambda a, b, test, n, roll: b if test(a, n) else -1,
+    "{b} * ({n} {test} {a} or {a} == 2)": lambda a, b, test, n, roll: b * (test(n, a) or a == 2),
+    "{a} {test} {n} and {b} > 1": lambda a, b, test, n, roll: test(a, n) and b > 1,
+    "if {a} {test} {n} then {a} else {b}": lambda a, b, test, n, roll: a if test(a, n) else b,
+    "if {a} {test} {n} / 2 or {a} > 5 then {b} else 0": lambda a, b, test, n, roll: b * (test(2 * a, n) or a > 5),
+    "{a} {test} {b} or {a} == {n}": lambda a, b, test, n, roll: test(a, b) or a == n,
+    "{b} * ({a} {test} d3 or {a} == {n})": lambda a, b, test, n, roll: b * (test(a, roll((1, 2, 3))) or a == n),
+    "let x = {a}, t = {n} in {b} * (x {test} t or x < 0)": lambda a, b, test, n, roll: b * (test(a, n) or a < 0),
+    "let x = {a} in if x {test} {n} then {b} else x": lambda a, b, test, n, roll: b if test(a, n) else a,
+    "let t = d3 in {b} * ({a} {test} t) + 0 * t": lambda a, b, test, n, roll: b * test(a, roll((1, 2, 3))),
+    "let f(t) = {a} {test} t in {b} * (f(1) or {a} > {n})": lambda a, b, test, n, roll: b * (test(a, 1) or a > n),
+    "let x = {a}, f(t) = x + t in f({b}) * (x {test} {n})": lambda a, b, test, n, roll: (a + b) * test(a, n),
+}
+
+
+@pytest.mark.parametrize("seed", range(400))
+def test_reads_that_are_compared(seed):
+    rng = random.Random(seed)
+    (pool, play), (a, b) = a_pool(rng), rng.sample([*READS], 2)
+    body, test, n = rng.choice([*BODIES]), rng.choice([*TESTS]), rng.randint(-1, 7)
+    forms = [
+        "let r = {pool} in {body}",
+        "let n = {n} + d2, r = {pool} in {body}",
+        "let g(r, n) = {body} in g({pool}, {n})",
+    ]
+    form = rng.choice(forms[: 2 if "f(" in body else 3])
+    text = form.format(pool=pool, n=n, body=body.format(a=a, b=b, test=test, n=n if form is forms[0] else "n"))
+
+    def result(roll):
+        dice, more = play(roll), roll((1, 2)) if form is forms[1] else 0
+        return BODIES[body](READS[a](dice), READS[b](dice), TESTS[test], n + more, roll)
+
+    assert evaluate(text).probabilities() == every_path(result)[0], text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let r = 10d100 in r given highest(r) < 90 and lowest(r) > 10",
+        "let r = 10d100, top = highest(r), bottom = lowest(r), margin = 10 in r given top < 90 and bottom > margin",
+    ],
+)
+def test_the_ends_of_a_wide_pool_are_little_work_if_they_are_only_compared(text):
+    with Budget(500_000):
+        found = evaluate(text)
+    assert found == evaluate("10d{11..89}")
+
+
+def test_rolled_targets_share_a_fold():
+    with Budget(600_000):
+        found = evaluate("let t = d100, r = 20d10 in t > 0 and r >= t + 100 and largest_set(r) == 20")
+    assert found.chance() == Fraction(20 + 40 + 60 + 80 + 100, 100 * 10**20)  # twenty sixes, sevens and so on
