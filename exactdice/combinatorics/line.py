@@ -121,6 +121,22 @@ class Line:
             rays.append(Ray(sign, first, total([(offset, chances)]).gathered(size)))
         return Line(rays)
 
+    def remainders(self, size: int) -> "Line":
+        """Of each value divided by `size`, from 0 up.
+
+        Where x^size is 1, the terms with one remainder fall together. A series converges at every such x, so its
+        denominator is never 0 there, and has an inverse modulo x^size - 1.
+        """
+        circle, rays = poly.shifted(ONE, size) - 1, []
+        for sign, start, chances in self.rays:
+            top, bottom = poly.reduced(*chances.ratio())
+            top = poly.remainder(poly.shifted(top, (start - (sign < 0)) % size), circle)
+            terms = poly.remainder(times(top, poly.inverse_modulo(bottom, circle)), circle)
+            if sign < 0:  # -v leaves size - 1 less the remainder of v - 1
+                terms = poly.backwards(terms, size)
+            rays.append(Ray(1, 0, Series.of(terms)))
+        return Line(rays)
+
     def split(self, value: int) -> tuple["Line", "Line"]:
         """The part under `value`, and the part from it up."""
         under, over = [], []

@@ -229,7 +229,7 @@ class Unbounded(Roll):
     def __rtruediv__(self, other: Any) -> NoReturn:
         raise needs_cap("dividing by an exploding roll")
 
-    __rfloordiv__ = __rtruediv__
+    __rfloordiv__ = __rmod__ = __rtruediv__
 
     def __floordiv__(self, other: Any) -> Roll:
         return self.__truediv__(other).__floor__()
@@ -239,10 +239,11 @@ class Unbounded(Roll):
 
     __rpow__ = __pow__
 
-    def __mod__(self, other: Any) -> NoReturn:
-        raise needs_cap("a remainder with an exploding roll")
-
-    __rmod__ = __mod__
+    @budgeted
+    def __mod__(self, other: Any) -> Roll:
+        if isinstance(other, Unbounded):
+            raise needs_cap("dividing by an exploding roll")
+        return mixture((weight, _remainder(self, divisor(x))) for x, weight in certain(other).weights().items())
 
     @budgeted
     def __floor__(self) -> Unbounded:
@@ -294,6 +295,14 @@ def from_line(line: Line, parts: int) -> Roll:
     if line.mass != 1:
         line = Line.mixture([(1 / line.mass, line)])
     return Unbounded(line, parts)
+
+
+def _remainder(roll: Roll, size: Number) -> Roll:
+    """It has the sign of `size`."""
+    if size < 0:
+        return -_remainder(-roll, -size)
+    (line, _), parts = lines([roll, certain(size)])
+    return from_line(line.remainders(int(size * parts)), parts)
 
 
 def sides(roll: Unbounded, value: Number) -> list[tuple[int, Fraction, Roll]]:

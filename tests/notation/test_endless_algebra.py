@@ -74,6 +74,21 @@ def test_they_match_closely(batch):
             assert float(roll.at_least(target)) == pytest.approx(expected, abs=1e-10), text
 
 
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 7, 30, -3, Fraction(3, 2), Fraction(-5, 4)])
+def test_remainders(size):
+    for rng in seeds(0, 25):
+        text, chances = generated(rng, rng.choice([0, 1, 2]))
+        wanted, roll = combined(operator.mod, chances, {size: 1}), evaluate(f"mod({text}, {size})")
+        assert {x: float(p) for x, p in roll.probabilities().items() if p > 1e-9} == pytest.approx(
+            {x: p for x, p in wanted.items() if p > 1e-9}, abs=1e-10
+        ), text
+
+
+def test_an_exploding_d6_is_odd_when_its_last_roll_is():
+    assert (evaluate("d6!") % 2).weights() == {0: 2, 1: 3}
+    assert evaluate("mod(d6!, d2)").weights() == {0: 7, 1: 3}
+
+
 def test_the_better_of_two_open_ended_rolls_keeps_both_ends():
     better = combined(max, *[combined(operator.sub, exploding(6), exploding(6))] * 2)
     found = evaluate("max(d6! - d6!, d6! - d6!) + 13 >= 15").chance()

@@ -34,7 +34,7 @@ def test_nonsense_is_refused(text):
         evaluate(text)
 
 
-@pytest.mark.parametrize("text", ["d6! / d6!", "mod(d6!, 3)", "4d6kh(d4!)", "tree_result(d6!)"])
+@pytest.mark.parametrize("text", ["d6! / d6!", "mod(3, d6!)", "4d6kh(d4!)", "tree_result(d6!)"])
 def test_what_has_no_exact_answer_asks_for_a_cap(text):
     with pytest.raises(UnboundedError):
         evaluate(text)
