@@ -12,7 +12,7 @@ from itertools import accumulate, repeat
 from numbers import Rational
 from typing import NamedTuple, cast
 
-from flint import fmpq, fmpq_poly, fmpz, nmod_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_mod_poly_ctx, nmod_poly
 
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs, sums
@@ -333,10 +333,18 @@ def multiplied_rates(a: Poly, b: Poly) -> Poly:
     return found
 
 
-def are_unrelated(bottom: Poly, pairs: Poly) -> bool:
-    """Whether no two pairs of its rates have one product, given the denominator with all those products."""
-    period = period_of(bottom)
-    return pairs.degree() == period * math.comb(bottom.degree() // period + 1, 2)
+def are_unrelated(bottom: Poly) -> bool:
+    """Whether no two pairs of its rates have one product. It serves only to choose a method, so a prime may tell.
+
+    The squares of the terms of 1 / bottom have those products as rates. Twice as many squares show how many there are.
+    """
+    bottom = every(bottom, period_of(bottom))
+    pairs, ring = math.comb(bottom.degree() + 1, 2), fmpz_mod_poly_ctx(_PRIME)
+    limits.charge(series_costs.shortest_recurrence(pairs))
+    if (modular := ring(bottom.numer()))[0] == 0:
+        return False
+    terms = modular.inverse_series_trunc(2 * pairs)
+    return ring.minpoly([terms[i] ** 2 for i in range(2 * pairs)]).degree() == pairs
 
 
 def rates_by_count(groups: Iterable[tuple[int, Ratio]]) -> list[Poly]:
@@ -347,7 +355,7 @@ def rates_by_count(groups: Iterable[tuple[int, Ratio]]) -> list[Poly]:
         bottom, own = reduced(*ratio)[1], found
         order = bottom.degree() // period_of(bottom)
         for taken in range(1, count + 1):
-            if taken == 3 and are_unrelated(bottom, own[0]):
+            if taken == 3 and are_unrelated(bottom):
                 limits.charge(series_costs.unrelated_rates(count, order, math.log2(int(bottom.denom()))))
             own = [multiplied_rates(rates, bottom) for rates in own]
             found = [*found, ONE]

@@ -13,12 +13,18 @@ from flint import fmpz
 
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics import series_costs
-from exactdice.combinatorics.polynomials import Poly
+from exactdice.combinatorics.polynomials import Poly, Ratio
 from exactdice.combinatorics.series import Series
 from exactdice.limits import Cost
 
 _SPARE_BITS = 64  # they guard the derivation of the bound
 _SAMPLE = 8  # the powers, and the lengths of the recurrence, from which the cost is judged
+
+
+def tail_ratio(chances: Series) -> Ratio:
+    """The generating function of the T(i)."""
+    top, bottom = poly.reduced(*chances.ratio())
+    return (poly.rational(chances.mass) * bottom - top) // Poly([1, -1]), bottom
 
 
 class Tails:
@@ -28,8 +34,7 @@ class Tails:
     """
 
     def __init__(self, chances: Series) -> None:
-        top, bottom = poly.reduced(*chances.ratio())
-        self.ratio = (poly.rational(chances.mass) * bottom - top) // Poly([1, -1]), bottom
+        _, bottom = self.ratio = tail_ratio(chances)
         self.lead, *rest = map(int, bottom.numer().coeffs())
         self.factors = [(-back, -factor) for back, factor in enumerate(rest, 1) if factor]
         first = poly.expand(*self.ratio, len(rest))

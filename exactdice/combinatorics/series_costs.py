@@ -40,6 +40,11 @@ def series_gcd(length: int, bits: int) -> Cost:
     return polynomial(length, bits, products=20)
 
 
+def shortest_recurrence(order: int) -> Cost:
+    """Modulo a prime, from twice as many terms as its `order` can be."""
+    return Cost(ENDLESS, min(order, VAST) * log2(order + 1), table_bytes(2 * order))
+
+
 def series_inverse_by_doubling(degree: int, exponent: int, bits: int) -> Cost:
     """Under what a difference of many like dice is charged as it goes, by the `bits` of both denominators."""
     return Cost(ENDLESS, min(degree, 2.5) * degree * exponent * bits)

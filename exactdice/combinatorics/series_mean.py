@@ -17,7 +17,7 @@ from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.polynomials import ONE, Poly, times
-from exactdice.combinatorics.power_sums import Tails
+from exactdice.combinatorics.power_sums import Tails, tail_ratio
 from exactdice.combinatorics.series import Series
 
 Groups: TypeAlias = Sequence[tuple[int, Series]]
@@ -83,8 +83,10 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
     bottoms = [poly.reduced(*die.ratio())[1] for _, die in groups]
     if all(bottom.degree() == poly.period_of(bottom) for bottom in bottoms):
         return mean + _geometric(groups, bottoms, powers, share)
+    if powers[-1] == 2:
+        return mean + share(2) * _both_over(groups[0][1], groups[-1][1])
     (count, die), bottom = groups[0], bottoms[0]
-    if len(groups) > 1 or not poly.are_unrelated(bottom, poly.multiplied_rates(bottom, bottom)):
+    if len(groups) > 1 or not poly.are_unrelated(bottom):
         return None
     tails = Tails(die)
     cost = tails.cost(powers)
@@ -92,6 +94,19 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
         return None
     limits.charge(cost)
     return sum((share(r) * comb(count, r) * tails.power_sum(r) for r in powers), mean)
+
+
+def _both_over(first: Series, second: Series) -> Fraction:
+    """The sum of the products of two tails, A(x) and B(x), is the constant term of A(x) B(1/x).
+
+    That is the sum of the residues of A(x) B(1/x) / x inside the unit circle, where only B has poles. So it is the
+    highest term of the rest modulo B's denominator, written backwards.
+    """
+    (top, bottom), (other_top, other) = sorted(map(tail_ratio, (first, second)), key=lambda ratio: -ratio[1].degree())
+    order, mirror = other.degree(), poly.backwards(other, other.length())
+    top = poly.remainder(times(top, poly.backwards(other_top, order)), mirror)
+    rest = poly.remainder(times(top, poly.inverse_modulo(bottom, mirror)), mirror)
+    return poly.fraction(rest[order - 1] / mirror[order])
 
 
 def _geometric(groups: Groups, bottoms: Sequence[Poly], powers: range, share: Callable[[int], int]) -> Fraction:

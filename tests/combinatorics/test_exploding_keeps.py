@@ -4,12 +4,13 @@ import random
 from collections import Counter
 from fractions import Fraction as F
 from functools import cache
-from math import comb
+from math import comb, prod
 
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import series_highest, series_keep
+from exactdice.combinatorics import polynomials, series_highest, series_keep
+from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.power_sums import Tails
 from exactdice.limits import Budget
 from tests.combinatorics.test_fast_paths import tallied
@@ -161,6 +162,34 @@ def test_the_mean_of_mixed_exploding_dice_is_little_work():
         best = evaluate("{4d6!! + 3d8!! + 2d10!!}kh3").mean()
         worst = evaluate("{4d6!! + 3d8!! + 2d10!!}kl6").mean()
     assert best + worst == 4 * F(21, 5) + 3 * F(36, 7) + 2 * F(55, 9)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_mean_of_the_better_of_two_dice(seed):
+    """The worse is over a level when both are."""
+    rng, dice, tails = random.Random(seed), [], []
+    for _ in range(2):
+        sides, bonus = rng.randint(3, 7), rng.randint(0, 4)
+        triggers = rng.sample(range(1, sides + 1), 2)
+        dice.append(f"d{sides}!{{{triggers[0]}, {triggers[1]}}} + {bonus}")
+        tails.append(list(map(exploding(sides, triggers), range(-bonus, 200 - bonus))))
+    worse, better = (evaluate(f"{end}({dice[0]}, {dice[1]})").mean() for end in ("min", "max"))
+    assert 0 < worse - sum(a * b for a, b in zip(*tails, strict=True)) < F(1, 10**20)
+    assert worse + better == evaluate(" + ".join(dice)).mean()
+
+
+def test_the_mean_of_two_open_ended_percentile_rolls_is_little_work():
+    with Budget(500_000):
+        assert_mean_by_levels("2d100!!(>=96)kh1", exploding(100, range(96, 101)), 2, 0, 1, levels=1000)
+
+
+@pytest.mark.parametrize(
+    ("rates", "are_unrelated"), [([2, 3, 5], True), ([2, 4, 8], False), ([2, 3, 4, 6], False), ([2, 2, 2], False)]
+)
+@pytest.mark.parametrize("period", [1, 3])
+def test_whether_two_pairs_of_rates_have_one_product(rates, are_unrelated, period):
+    bottom = prod(1 - Poly([0] * period + [1], rate) for rate in rates)
+    assert polynomials.are_unrelated(bottom) is are_unrelated
 
 
 @pytest.mark.parametrize("die", ["d4!(>=3)", "d5!{2, 4}", "d3!(>=2)", "2d3!", "d2! + d3!", "d3!p(>=2)", "d{d2!, d3!}"])
