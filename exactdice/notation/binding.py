@@ -18,6 +18,7 @@ from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
 from exactdice.notation import compared, costs, like_faces, one_sum
 from exactdice.notation.answering import Answers, answers
+from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
@@ -72,7 +73,7 @@ class Binder:
     """
 
     def __init__(self) -> None:
-        self._cases_of: dict[str, int] = {}  # for each `let` now being tried
+        self._cases_of: dict[str, Sequence[Case]] = {}  # for each `let` now being tried
         self._foreseen: set[str] = set()  # the `let`s whose every round has been estimated
 
     @cached_property
@@ -169,16 +170,27 @@ class Binder:
         )
 
     def _try_each(self, step: Step, let: Let, cases: Sequence[Case]) -> Result:
-        rounds = 1
-        if let.key not in self._foreseen:  # it comes round again for every case of each outer name that it reads
-            rounds = prod(self._cases_of.get(key, 1) for key in let.free())
+        if let.key not in self._foreseen:
             self._foreseen.add(let.key)
-        limits.charge(costs.trying_cases(len(cases), let.body.size, rounds))
-        self._cases_of[let.key] = len(cases)
+            self._foresee(step, let, len(cases))
+        limits.charge(costs.trying_cases(len(cases), let.body.size, rounds=1))
+        self._cases_of[let.key] = cases
         tried = limits.track(limits.dearest_first(cases), len(cases), costs.LETS)
         result = either((case.share, _read_once(let, case, self._body(step, let, case.bound))) for case in tried)
         self._cases_of.pop(let.key, None)
         return result
+
+    def _foresee(self, step: Step, let: Let, cases: int) -> None:
+        """A `let` comes round for every case of each outer name that it reads, but for those that the memo finds alike.
+
+        To tell how many those are takes time, so it is done only where they may stand in the way.
+        """
+        outer = {key: self._cases_of[key] for key in let.free() & self._cases_of.keys()}
+        if limits.steps_left() < costs.trying_cases(cases, let.body.size, prod(map(len, outer.values()))).ahead:
+            rounds = 1
+            for key, its_cases in outer.items():
+                rounds *= len({Memo.key(let, step.names | {key: case.bound}, step.as_pool) for case in its_cases})
+            limits.foresee(costs.trying_cases(cases, let.body.size, rounds))
 
     def _unroll(self, step: Step, let: Let, cases_at: Callable[[int], Iterable[Case]]) -> Result:
         depth, met = 1, Trace()

@@ -50,6 +50,13 @@ def test_a_let_is_worked_out_once_for_each_sum_that_it_reads():
     assert found == wanted
 
 
+def test_a_let_is_not_refused_for_cases_that_it_cannot_tell_apart():
+    """The inner `let` reads only whether `a` is odd, so it comes round twice and not 500 times."""
+    with Budget(100_000):
+        found = evaluate("let a = d500 in if a > 500 then 0 else let b = d200 + mod(a, 2) in b * b > 1")
+    assert found.chance() == Fraction(399, 400)
+
+
 def test_a_sum_that_is_too_large_matters_only_where_it_is_reached():
     found = evaluate("let a = 2 ^ 300000 in let x = d2 in if x > 2 then a * a else x + x")
     assert found == Distribution([2, 4])
