@@ -77,6 +77,12 @@ def sum_by_product(length: int, bits: int, both_long: bool) -> Cost:
     return Cost(SUM, flint_steps(length, size), table_bytes(length, size), bits)
 
 
+def sum_by_running_sums(length: int, bits: int, times: int, terms: int, factor_bits: int) -> Cost:
+    """A pass for each running sum and each term, and another for a term's factor unless that is 1."""
+    passes = times + terms * (1 + (factor_bits > 1) + factor_bits // 30)
+    return Cost(SUM, min(length, VAST) * (0.3 + passes * (0.04 + bits / 25_000)), table_bytes(length, bits), bits)
+
+
 def repeat_plain(length: int, bits: int) -> Cost:
     """Three small products a coefficient. Each weight is stored once for two outcomes."""
     return Cost(SUM, length * (1 + bits / 4000), table_bytes(length, bits // 2), bits)

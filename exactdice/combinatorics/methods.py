@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 from math import gcd
 from typing import NamedTuple, TypeVar
 
@@ -17,6 +17,9 @@ from exactdice.limits import Cost
 T = TypeVar("T")
 
 _LONG = 100  # outcomes, from which FLINT multiplies by FFT
+_SHORT = 1000  # and up to which a roll is tried for running sums
+_FEW_DICE = 10  # and so many running sums, at most
+_FEW_TERMS = 30  # each of which is a pass over the other roll
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 _GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
 _SPARSE = 1000  # and at which a polynomial is too nearly all zeros
@@ -31,18 +34,38 @@ def _finished(rounds: Iterable[T], count: int, what: str) -> T:
 
 def add(a: Given, b: Given) -> Weights:
     """The sum of two rolls."""
+    if len(a) < len(b):
+        a, b = b, a
     step = gcd(sums.step_of(a), sums.step_of(b)) or 1
-    length = (max(a) - min(a) + max(b) - min(b)) // step + 1
+    span = (max(b) - min(b)) // step
+    length = (max(a) - min(a)) // step + span + 1
     bits = costs.weight_bits(sum(a.values()) * sum(b.values()))
-    if limits.cheapest(ways_to_add((len(a), len(b)), length, bits)) == "pairs":
-        return _by_pairs(a, b, bits)
+    ways = _ways_to_add((len(a), len(b)), length, bits)
+    if span < _SHORT and min(cost.steps for cost in ways.values()) > _TRIFLING + 2 * span:
+        for times, row in enumerate(islice(sums.differences(b, step), _FEW_DICE + 1)):
+            if (terms := len(row) - row.count(0)) <= _FEW_TERMS:
+                ways[times] = costs.sum_by_running_sums(length, bits, times, terms, max(row).bit_length())
+            if terms <= times + 1:  # it has no more factors to lose
+                break
+    way = limits.cheapest(ways)
+    if isinstance(way, int):
+        return sums.by_running_sums(a, b, step, times=way)
+    if way == "pairs":
+        return _by_pairs(b, a, bits)
     return sums.product(a, b, step)
 
 
-def ways_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str, Cost]:
-    """Every way that `add` has, since a rehearsal takes the cheapest of them for a lower bound."""
+def _ways_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str | int, Cost]:
     by_pairs = costs.sum_by_pairs(sizes[0] * sizes[1], bits)
     return {"pairs": by_pairs, "product": costs.sum_by_product(length, bits, both_long=min(sizes) > _LONG)}
+
+
+def least_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str | int, Cost]:
+    """Every way that `add` has, at its best, since a rehearsal takes the cheapest of them for a lower bound."""
+    ways = _ways_to_add(sizes, length, bits)
+    if min(sizes) <= _SHORT:
+        ways[0] = costs.sum_by_running_sums(length, bits, times=0, terms=2, factor_bits=1)
+    return ways
 
 
 def _by_pairs(a: Given, b: Given, bits: int) -> Weights:

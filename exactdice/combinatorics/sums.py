@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from itertools import compress, islice, repeat, starmap
+from itertools import accumulate, chain, compress, islice, repeat, starmap
 from math import comb, gcd
-from operator import add, floordiv, mul
+from operator import add, floordiv, mul, sub
 from struct import iter_unpack
 from typing import Any
 
@@ -64,12 +64,38 @@ def step_of(weights: Given) -> int:
     return gcd(*[outcome - lowest for outcome in weights])
 
 
+def _row(weights: Given, step: int) -> list[int]:
+    """Of every outcome from the lowest to the highest, possible or not."""
+    return list(map(weights.get, range(min(weights), max(weights) + 1, step), repeat(0)))
+
+
 def _polynomial(weights: Given, step: int) -> big.fmpz_poly:
-    return big.fmpz_poly([weights.get(outcome, 0) for outcome in range(min(weights), max(weights) + 1, step)])
+    return big.fmpz_poly(_row(weights, step))
 
 
 def product(a: Given, b: Given, step: int) -> Weights:
     return weights_of(_polynomial(a, step) * _polynomial(b, step), min(a) + min(b), step)
+
+
+def differences(die: Given, step: int) -> Iterator[list[int]]:
+    """The die's weights times 1, (1 - x), (1 - x)^2 and so on. For n plain dice, the n-th has only n + 1 terms."""
+    row = _row(die, step)
+    while True:
+        yield row
+        row = list(map(sub, [*row, 0], [0, *row]))
+
+
+def by_running_sums(a: Given, b: Given, step: int, times: int) -> Weights:
+    """Multiply `a` by the few terms of b (1 - x)^times. Each division by 1 - x is then a running sum."""
+    row, (first, *factors) = _row(a, step), next(islice(differences(b, step), times, None))
+    total: Iterator[int] = chain(row if first == 1 else map(mul, row, repeat(first)), repeat(0))
+    for power, factor in enumerate(factors, 1):
+        if factor:
+            terms = row if factor in (1, -1) else map(mul, row, repeat(abs(factor)))
+            total = map(add if factor > 0 else sub, total, chain(repeat(0, power), terms, repeat(0)))
+    for _ in range(times):
+        total = accumulate(total)
+    return weights_of(list(islice(total, len(row) + len(factors) - times)), min(a) + min(b), step)
 
 
 def power(die: Given, count: int, step: int) -> Weights:

@@ -65,7 +65,7 @@ class Outline(_Roll):  # type: ignore[misc]
                 limits.charge(costs.shifting(max(a.count, b.count) - 1))
             elif a.count and b.count:
                 length = max(_places(a.some), _places(b.some), a.count + b.count - 1)
-                limits.cheapest(methods.ways_to_add((a.count, b.count), length, a.bits + b.bits))
+                limits.cheapest(methods.least_to_add((a.count, b.count), length, a.bits + b.bits))
         return _sum(a, b)
 
     __radd__ = __add__

@@ -64,6 +64,25 @@ def test_sums(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+def test_sums_by_running_sums(seed):
+    rng = random.Random(seed)
+    step = rng.choice([1, 1, 3])
+    a, b = ({step * face + 2: rng.randint(1, 3) for face in sorted(rng.sample(range(-4, 6), n))} for n in (7, 3))
+    wanted = Counter()
+    for (x, v), (y, w) in product(a.items(), b.items()):
+        wanted[x + y] += v * w
+    assert same(sums.by_running_sums(a, b, step, times=seed % 5), dict(sorted(wanted.items())))
+
+
+@pytest.mark.parametrize(("added", "more"), [("d2", 1), ("5d2", 5), ("d{3, 4} - 2", 1), ("2d2 + d2", 3)])
+def test_a_few_dice_added_to_many_are_little_work(added, more):
+    with Budget(100_000):
+        found = evaluate(f"8000d2 + {added}")
+    for heads in (0, 1, 17, 4000, 8000 + more):
+        assert found.probability(8000 + more + heads) == Fraction(comb(8000 + more, heads), 2 ** (8000 + more))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_sums_of_a_rolled_number_of_dice(seed):
     rng = random.Random(seed)
     step, lowest = rng.choice([1, 1, 3]), rng.randint(-4, 2)
