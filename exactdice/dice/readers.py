@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.combinatorics import methods
+from exactdice.combinatorics.costs import gain_by_carrying
 from exactdice.combinatorics.fold import Decks, Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, fold_for, stand_in
 
 _SMALL = 10  # points from one face to the next, on average
-_SHORT = 4000  # bits in a weight, up to which it moves nearly as fast as a small one
 
 
 class Flow(NamedTuple):
@@ -113,24 +113,19 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
 
 
 def _carried(asked: Asked, faces: Sequence[Outcome], bits: int) -> int | None:
-    """The place of the widest sum that is better carried in the weights than in the states, if there is one.
-
-    Long weights gain nothing if most of their digits are 0: when the other answers leave under two of its dice open.
-    """
-    widest, best = 0, None
+    """The place of the sum that gains most by being carried in the weights and not in the states, if any does."""
+    gains = {}
     for place, (flow, query) in enumerate(asked):
         if not flow.most or _is_one_compared_die(flow, query):
             continue
         points = _points(query, faces)
         if not points or (min(points) < 0 and not flow.exact):
             continue
-        span = max(points) - (min(points) if flow.exact else 0)
-        others, width = [*asked[:place], *asked[place + 1 :]], flow.most * span
+        others = [*asked[:place], *asked[place + 1 :]]
         shown = sum(_faces_shown(other, read) for other, read in others if other.pools & flow.pools)
-        is_dense = span <= _SMALL * len(faces) and (not shown or flow.most - shown > 1 or width * bits < _SHORT)
-        if is_dense and width > widest:
-            widest, best = width, place
-    return best
+        if 0 < (span := max(points) - (min(points) if flow.exact else 0)) <= _SMALL * len(faces):
+            gains[place] = gain_by_carrying(flow.most, shown, span, len(faces), bits)
+    return max((place for place in gains if gains[place] > 1), key=gains.__getitem__, default=None)
 
 
 def _is_one_compared_die(flow: Flow, query: Query) -> bool:
