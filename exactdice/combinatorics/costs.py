@@ -376,9 +376,9 @@ def hand_sets(cards: Sequence[int], size: int) -> Cost:
     return polynomial(size + 1, weight_bits(sum(cards), size), READ, products)
 
 
-def _fold_move(bits: int, digits: int) -> float:
-    """A weight that has many `digits` is multiplied by a short number and shifted, which is linear in its size."""
-    return product_steps(bits) / 2 + (digits - 1) * bits / 30_000
+def _fold_move(bits: int, carried: float = 0) -> float:
+    """A weight with a sum `carried` in it is multiplied by a short number and shifted, which is linear in its bits."""
+    return product_steps(bits) / 2 + carried / 8000
 
 
 def gain_by_carrying(dice: int, shown: int, span: int, faces: int, bits: int) -> float:
@@ -388,24 +388,23 @@ def gain_by_carrying(dice: int, shown: int, span: int, faces: int, bits: int) ->
     is just one until two faces are dealt, and the last face has only one deal.
     """
     sums = 1 + max(dice - shown, 0) * span / 4 * max(faces - 3, 0) / faces
-    return sums * _fold_move(bits, 1) / _fold_move(bits, dice * span + 1)
+    return sums * _fold_move(bits) / _fold_move(bits, dice * span * bits / 4)
 
 
 def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
     """A product for each move of each roll so far. States seldom become fewer, so the faces to come will cost no less.
 
-    With a count for each pool there are more deals to make, and few share a step of the readers. Weights that carry a
-    sum come to about half of their digits.
+    With a count for each pool there are more deals to make, and few share a step of the readers.
     """
-    ((_, weights), *others), digits = folding.groups, folding.digits
+    ((_, weights), *others), carried = folding.groups, folding.bits_carried()
     shares = folding.moves(face)
     moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
-    each = _fold_move(bits, digits)
+    each = _fold_move(bits, carried)
     upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
     if folding.owners:
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
-    rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), (digits + 1) * bits // 2)
+    rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), bits + carried)
     states_held = table_bytes(7 * max(map(len, folding.numbers), default=1))
     longest_deal = table_bytes(max((deals for _, deals in shares), default=0), bits)
     memory = max(rolls_held + states_held, longest_deal)

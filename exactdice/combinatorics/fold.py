@@ -52,9 +52,10 @@ class Folding:
     ) -> None:
         self.groups, self.readers, self.owners = groups, readers, owners
         self.adder = next((place for place, reader in enumerate(readers) if reader.adds), None)
-        self.digits, self.bits = 1 + sum(reader.adds for reader in readers), digit_bits(groups)
+        self._digit = digit_bits(groups)
+        self._widest = self._digit * sum(reader.adds for reader in readers)  # bits in a weight that carries the sum
         self.numbers = [{reader.start: 0} for reader in readers]
-        one: Any = big.fmpz(1) if self.adder is not None and self.digits * self.bits > _WIDE else 1
+        one: Any = big.fmpz(1) if self._widest > _WIDE else 1
         self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): one}}
         self.ended: dict[States, int] = defaultdict(int)
         self._decks = drawn or {}
@@ -73,6 +74,13 @@ class Folding:
         """How many different states the rolls that have not ended are in."""
         return len(set().union(*self._going.values()))
 
+    def bits_carried(self) -> int:
+        """In each weight of the rolls that have not ended, on average, if they carry a sum."""
+        if self.adder is None:
+            return 0
+        sizes = [weight.bit_length() for rolls in self._going.values() for weight in rolls.values()]
+        return sum(sizes) // max(len(sizes), 1)
+
     def deal(self, face: int) -> Iterator[None]:
         """Give the face to every possible number of the dice left.
 
@@ -80,7 +88,7 @@ class Folding:
         """
         going, self._going = self._going, defaultdict(lambda: defaultdict(int))
         steps = [self._numbered_step(place, face) for place in range(len(self.readers))]
-        work, pause, adder = 0, _LONG, self.adder
+        work, pause, adder = 0, _LONG // (1 + self._widest // _WIDE), self.adder
         for left, rolls in going.items():
             counts, targets, ways = self._deals(face, left)
             rows = [_Rows(step, counts) for step in steps]
@@ -115,7 +123,7 @@ class Folding:
         for states, weight in self.result().items():
             packed[states[:place], states[place + 1 :]] += weight
         for (before, after), weights in packed.items():
-            yield {(*before, total, *after): weight for total, weight in unpacked(int(weights), self.bits).items()}
+            yield {(*before, total, *after): weight for total, weight in unpacked(int(weights), self._digit).items()}
 
     def _numbered_step(self, place: int, face: int) -> Callable[[int, Any], Any]:
         """One reader's step. Its states are numbered afresh, so that those that are past take no room."""
@@ -124,7 +132,7 @@ class Folding:
 
         def with_shift(number: int, count: Any) -> tuple[int, int]:
             state, added = step(before[number], face, count)
-            return numbers.setdefault(state, len(numbers)), self.bits * added
+            return numbers.setdefault(state, len(numbers)), self._digit * added
 
         if place == self.adder:
             return cache(with_shift)

@@ -5,7 +5,7 @@ Sums, keeps and folds are costed where they are done, in `combinatorics`. These 
 
 from fractions import Fraction
 
-from exactdice.combinatorics.costs import LISTING, fraction_steps, product_steps, table_bytes, weight_bits
+from exactdice.combinatorics.costs import LISTING, READ, fraction_steps, product_steps, table_bytes, weight_bits
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
@@ -127,6 +127,11 @@ def joining_hands(pairs: int) -> Cost:
 
 def keeping_hands(hands: int) -> Cost:
     return Cost(KEEPING, _SMALL_ROLL * hands, is_loop=True)
+
+
+def more_sizes(sizes: int, last: float) -> Cost:
+    """The folds for the sizes still to be assumed, which come to over a third of what the `last` took, on average."""
+    return Cost(READ, sizes * last / 3)
 
 
 def sorted_rolls(dice: int, faces: int) -> Cost:

@@ -63,13 +63,16 @@ def _of_hands(
     for view, _ in asked:
         stages.flow(view)
     counted, weights = dict(stages.unsized), Counter[tuple[Outcome, ...]]()
+    left = prod(most + 1 for most in counted.values())
     for sizes in product(*[range(most + 1) for most in counted.values()]):
-        stages = Stages(pools, faces, dict(zip(counted, sizes, strict=True)))
+        stages, before = Stages(pools, faces, dict(zip(counted, sizes, strict=True))), limits.steps_left()
         with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
         flows = [(stages.flow_for(view, query), query) for view, query in with_sizes]
         for answers, weight in folded(groups, faces, flows, owners=owners, drawn=drawn):
             if answers[len(asked) :] == sizes:
                 weights[answers[: len(asked)]] += weight
+        left -= 1
+        limits.foresee(costs.more_sizes(left, before - limits.steps_left()))
     return tally(weights.items())
 
 

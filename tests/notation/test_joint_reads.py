@@ -42,7 +42,7 @@ def a_pool(rng):
 @pytest.mark.parametrize("seed", range(200))
 def test_every_answer_together(seed, monkeypatch):
     if seed % 2:  # so that a sum travels in FLINT's integers
-        monkeypatch.setattr(fold, "_WIDE", 0)
+        monkeypatch.setattr(fold, "_WIDE", 1)
     rng = random.Random(seed)
     (pool, play), reads = a_pool(rng), rng.sample([*READS], rng.randint(2, 3))
     fields = ", ".join(f"{name}: {read}" for name, read in zip("abc", reads, strict=False))
