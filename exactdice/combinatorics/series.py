@@ -15,6 +15,7 @@ SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
 _RARE = 1 / 10_000  # a share beyond whose reach a term may count as far
+_TRIES = 5  # times that more terms are wanted, after which still more are likely to be
 _FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
 
 Reach: TypeAlias = Callable[[float], int]
@@ -50,7 +51,7 @@ class Series:
         self.mass, self.finite, self.reach = mass, finite, reach
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
-        self._known, self._first = 0, Poly()
+        self._known, self._first, self._tries = 0, Poly(), 0
         self._ratio: Ratio | None = None
         self._moment: Fraction | None = None
 
@@ -107,10 +108,13 @@ class Series:
         return known.truncate(min(count, known.length()))
 
     def _known_to(self, count: int) -> Poly:
-        """That many terms, and perhaps more."""
+        """That many terms, and perhaps more. They are worked out afresh, so targets that creep up are outrun."""
         if self.finite:
             return self.polynomial
         if count > self._known:
+            self._tries += 1
+            if self._tries > _TRIES:
+                count = max(count, self._known + self._known // 4)
             self._first, self._known = self._terms(count), count
         return self._first
 

@@ -30,6 +30,7 @@ from exactdice.limits import Budget, budgeted
 
 _ENDS = {-1: "lowest", 1: "highest"}
 _GLANCE = 5000  # steps that a mean and variance are worth, if they only serve to look ahead
+_RUN = 10  # outcomes at the least, which lie under so many places apart on average
 
 
 class Unbounded(Roll):
@@ -167,7 +168,7 @@ class Unbounded(Roll):
 
     @budgeted
     def _test(self, other: Any, chance: Callable[[Unbounded, Outcome], Fraction]) -> Distribution:
-        if isinstance(other, Unbounded):
+        if isinstance(other, Unbounded) or _is_a_long_run(certain(other)):
             yes = chance(self - other, 0)
         else:
             yes = sum((share * chance(self, x) for x, share in certain(other).probabilities().items()), Fraction())
@@ -295,6 +296,14 @@ def from_line(line: Line, parts: int) -> Roll:
     if line.mass != 1:
         line = Line.mixture([(1 / line.mass, line)])
     return Unbounded(line, parts)
+
+
+def _is_a_long_run(roll: Distribution) -> bool:
+    """Then one product of series is quicker than a sum of terms for each outcome."""
+    if len(roll.weight_of) < _RUN or not roll.numeric:
+        return False
+    outcomes = roll.outcomes()
+    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) < _RUN * len(outcomes))
 
 
 def _remainder(roll: Roll, size: Number) -> Roll:

@@ -9,6 +9,7 @@ from functools import partial, reduce
 import pytest
 
 from exactdice import evaluate
+from exactdice.limits import Budget
 from tests.notation.test_against_enumeration import MOSTLY_SLOW, seeds
 
 RAREST = 1e-15
@@ -82,6 +83,28 @@ def test_remainders(size):
         assert {x: float(p) for x, p in roll.probabilities().items() if p > 1e-9} == pytest.approx(
             {x: p for x, p in wanted.items() if p > 1e-9}, abs=1e-10
         ), text
+
+
+@pytest.mark.parametrize(("symbol", "test"), [(">", operator.gt), (">=", operator.ge), ("==", operator.eq)])
+@pytest.mark.parametrize("parts", [1, 2])
+def test_against_a_long_run_of_targets(symbol, test, parts):
+    targets = {Fraction(face - 9, parts): 1 / 30 for face in range(1, 31)}
+    for rng in seeds(0, 15):
+        text, chances = generated(rng, rng.choice([0, 1, 2]))
+        found = evaluate(f"{text} {symbol} (d30 - 9) / {parts}").chance()
+        assert float(found) == pytest.approx(combined(test, chances, targets)[True], abs=1e-10), text
+
+
+@pytest.mark.parametrize("text", ["{} > 300d2 + 300", "let t = 300d2 in t > 0 and {} > t + 300"])
+def test_many_targets_for_many_exploding_dice_are_little_work(text):
+    """Each die is the number of tosses until heads. So 375 of them pass t when t tosses have under 375 heads."""
+    with Budget(60_000):
+        found = evaluate(text.format("375d{(d2! + 1) / 2}")).chance()
+    wanted, short = Fraction(), sum(math.comb(600, heads) for heads in range(375))
+    for more in range(301):
+        wanted += Fraction(math.comb(300, more) * short, 2 ** (900 + more))
+        short = 2 * short - math.comb(600 + more, 374)
+    assert found == wanted
 
 
 def test_an_exploding_d6_is_odd_when_its_last_roll_is():
