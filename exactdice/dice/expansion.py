@@ -1,6 +1,6 @@
 """A rule for fixed values, spread over rolls: it is tried on every outcome, and its results are mixed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from exactdice import limits
 from exactdice.dice import costs
 from exactdice.dice.agreement import identity
-from exactdice.dice.distribution import Distribution, certain, finite, mixture
+from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.outcomes import Number, checked
 from exactdice.dice.pool import Pool, one_of
 from exactdice.dice.roll import Roll
@@ -55,7 +55,15 @@ def mixed(cases: Cases) -> Value:
             rolls.append((share, value))
         else:
             fixed.setdefault(identity(value), [0, value])[0] += share
-    return settled(mixture([*rolls, *[(share, certain(value)) for share, value in fixed.values()]]))
+    return settled(mixture([*rolls, *_as_rolls(fixed.values())]))
+
+
+def _as_rolls(fixed: Collection[list[Any]]) -> list[tuple[Number, Roll]]:
+    """From shares and values. Whole numbers need not be brought to agree with other outcomes, so they make one roll."""
+    kinds = {(type(share), type(value)) for share, value in fixed}
+    if kinds in ({(int, int)}, {(int, bool)}) and (total := sum(share for share, _ in fixed)):
+        return [(total, tally((value, share) for share, value in fixed))]
+    return [(share, certain(value)) for share, value in fixed]
 
 
 def expand(rule: Callable[..., Value], values: Sequence[Value], mix: Callable[[Cases], Value] = mixed) -> Value:

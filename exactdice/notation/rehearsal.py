@@ -121,7 +121,7 @@ class _Rehearsal(Evaluator):
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result:
         if is_read := any(isinstance(names.get(key), Sighted) for key in node.free()):
             self.tally.backwards = False  # a named pool is split by its questions in the order that they come
-            self.tally.exert(5)  # its cases may all go by shortcuts
+        self.tally.exert(5)  # the cases of a `let` may all go by shortcuts
         result = super().evaluate(node, names, as_pool)
         # An unknown pool would pass for a number. An unknown read of a named pool may have left questions unasked.
         if result.value is UNKNOWN and (as_pool or is_read):
