@@ -64,7 +64,7 @@ def folded(
     drawn: Decks | None = None,
 ) -> Iterator[tuple[tuple[Outcome, ...], int]]:
     """The answers together, with their weights. Some may come more than once."""
-    carried, readers = _carried(asked, faces, digit_bits(groups)), []
+    carried, readers = _carried(groups, faces, asked), []
     for place, (flow, query) in enumerate(asked):
         if place == carried:
             readers.append(_adding(flow, _points(query, faces)))
@@ -80,8 +80,6 @@ def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -
         faces = [stand_in(face, query.edges) for face in faces]
 
     def step(states: tuple[Any, Any], face: int, counts: Any) -> tuple[Any, Any]:
-        if flow.done(states[0]):
-            return states
         passed, count = flow.step(states[0], face, counts)
         if count:
             return passed, take(states[1], faces[face], count)
@@ -103,8 +101,6 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
     points = [sign * (point - origin) for point in points]
 
     def step(state: Any, face: int, counts: Any) -> tuple[Any, int]:
-        if flow.done(state):
-            return state, 0
         state, count = flow.step(state, face, counts)
         return state, points[face] * count
 
@@ -112,9 +108,9 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
     return reader, lambda total: flow.most * origin + sign * total
 
 
-def _carried(asked: Asked, faces: Sequence[Outcome], bits: int) -> int | None:
+def _carried(groups: Sequence[Group], faces: Sequence[Outcome], asked: Asked) -> int | None:
     """The place of the sum that gains most by being carried in the weights and not in the states, if any does."""
-    gains = {}
+    gains, dice, bits = {}, sum(count for count, _ in groups), digit_bits(groups)
     for place, (flow, query) in enumerate(asked):
         if not flow.most or _is_one_compared_die(flow, query):
             continue
@@ -123,6 +119,8 @@ def _carried(asked: Asked, faces: Sequence[Outcome], bits: int) -> int | None:
             continue
         others = [*asked[:place], *asked[place + 1 :]]
         shown = sum(_faces_shown(other, read) for other, read in others if other.pools & flow.pools)
+        if flow.most == dice:  # a roll ends with its last die, so no state has that one open
+            shown += 1
         if 0 < (span := max(points) - (min(points) if flow.exact else 0)) <= _SMALL * len(faces):
             gains[place] = gain_by_carrying(flow.most, shown, span, len(faces), bits)
     return max((place for place in gains if gains[place] > 1), key=gains.__getitem__, default=None)

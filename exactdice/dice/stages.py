@@ -9,7 +9,7 @@ from exactdice.combinatorics import methods
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
-from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, window
+from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, is_against, window
 from exactdice.dice.readers import Flow, whole, windowed
 
 
@@ -32,14 +32,14 @@ class Stages:
         self.unsized: dict[View, int] = {}  # the views that need such a size, each with the most that it can be
 
     def flow_for(self, view: View, query: Query) -> Flow:
-        """To list the dice of a view is charged for beforehand."""
+        """As a fold is to read it. To list its dice is charged for beforehand."""
         flow = self.flow(view)
         if query.asks is Asks.DICE and (hand := self.pools[view.source]).drawn:
             cards = list(hand.groups[0][1].values())
             limits.charge(costs.listed_rolls(methods.different_hands(cards, flow.most) if cards else 1, flow.most))
         elif query.asks is Asks.DICE and any(len(die) > 1 for _, die in self.pools[view.source].groups):
             limits.charge(costs.sorted_rolls(flow.most, len(self.faces)))
-        return flow
+        return _resting(flow) if any(map(is_against, view.cuts)) else flow
 
     def flow(self, view: View) -> Flow:
         if not view.cuts:
@@ -77,6 +77,17 @@ class Stages:
     def _only(self, flow: Flow, test: Condition) -> Flow:
         passes = cache(lambda face: test(self.faces[face]))  # a face that these dice lack need not suit the test
         return _changed(flow, lambda face, count: count if count and passes(face) else 0)
+
+
+def _resting(flow: Flow) -> Flow:
+    """Once it is done it no longer follows the other pools, so that more states merge."""
+
+    def step(state: Any, face: int, counts: Sequence[int]) -> tuple[Any, int]:
+        if flow.done(state):
+            return state, 0
+        return flow.step(state, face, counts)
+
+    return flow._replace(step=step)
 
 
 def _changed(flow: Flow, left: Callable[[int, int], int]) -> Flow:
