@@ -117,3 +117,15 @@ def test_rolled_targets_share_a_fold():
     with Budget(600_000):
         found = evaluate("let t = d100, r = 20d10 in t > 0 and r >= t + 100 and largest_set(r) == 20")
     assert found.chance() == Fraction(20 + 40 + 60 + 80 + 100, 100 * 10**20)  # twenty sixes, sevens and so on
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        ("longest_run(cancel(2d3, d{1.5})) == 2", Fraction(4, 9)),  # 1 and 2, or 2 and 3, either way round
+        ("let a = 2d3, b = d{1.5} in longest_run(a) == 2 and wins(a, b) >= 0", Fraction(4, 9)),
+        ("let r = 3d{1, 1.5, 2} in longest_run(only(r, {1, 2})) == 2 and r > 0", Fraction(27 - 8 - 8 + 1, 27)),
+    ],
+)
+def test_a_fraction_that_is_not_among_the_dice_breaks_no_run(text, chance):
+    assert evaluate(text).chance() == chance
