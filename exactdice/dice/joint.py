@@ -5,7 +5,9 @@ an answer that the open dice affect is an endless roll: right by itself, but not
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from math import comb
+from operator import call
 from typing import Any
 
 from exactdice.dice import die_by_die
@@ -60,11 +62,12 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
         rest = []
         if tails or runs:
             rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
+        plus_rest = [cache(more.__add__) for more in rest]  # many cases have one answer in common
         found = joint(finite, list(zip(queries, lower, strict=True)))
         share = 1 if len(unrolled) == 1 else chance / found.total_weight  # whole numbers are far quicker
         for values, weight in found.weight_of.items():
             if rest:
-                values = tuple(more + x for x, more in zip(values, rest, strict=True))
+                values = tuple(map(call, plus_rest, values))
             yield share * weight, values
 
 
