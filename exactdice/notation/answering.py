@@ -11,6 +11,7 @@ from exactdice.dice.expansion import Value
 from exactdice.dice.outcomes import Number, field
 from exactdice.dice.pool import Pool, crossed, most_rolls
 from exactdice.dice.queries import (
+    Asks,
     Cut,
     Query,
     Sift,
@@ -79,6 +80,7 @@ def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[
         looks = list(starmap(_on_whole_faces, looks))
     elif any(map(_is_field, _cuts_in(looks))):
         pools, looks = _of_fields(pools, looks)
+    looks = list(starmap(_size_as_count, looks))
     sources = {source for view, _ in looks for source in sources_of(view)}
     if len(sources) == 1 and (pool := pools.get(sources.pop())):
         queries = [query._replace(cuts=view.cuts + query.cuts) for view, query in looks]
@@ -91,6 +93,14 @@ def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[
     return [(weight, values) for values, weight in crossed(looks, pools, unnamed.first_hand).weight_of.items()]
 
 
+def _size_as_count(view: View, query: Query) -> Look:
+    """`size(only(r, >= 5))` is `count(r, >= 5)`, which exploding dice allow beside other reads."""
+    match view.cuts:
+        case [*before, Sift(sifts=Sifts.ONLY, by=test)] if query.asks is Asks.SIZE and not query.cuts:
+            return View(view.source, tuple(before)), query._replace(asks=Asks.TOTAL, score=Score(test))
+    return view, query
+
+
 def _is_field(cut: Cut | Sift) -> bool:
     return isinstance(cut, Sift) and cut.sifts is Sifts.FIELD
 
@@ -100,8 +110,10 @@ def _cuts_in(looks: Sequence[Look]) -> list[Cut | Sift]:
 
 
 def _count_fields(looks: Sequence[Look]) -> bool:
-    """Whether they just count faces, by more than one field."""
-    return all(starmap(_counts_a_field, looks)) and len({view.cuts for view, _ in looks}) > 1
+    """Whether no field is read but to count faces by it, and the looks are not all of one field."""
+    with_fields = [look for look in looks if any(map(_is_field, _cuts_in([look])))]
+    are_counts = bool(with_fields) and all(starmap(_counts_a_field, with_fields))
+    return are_counts and len({view.cuts for view, _ in looks}) > 1
 
 
 def _counts_a_field(view: View, query: Query) -> bool:
@@ -110,7 +122,8 @@ def _counts_a_field(view: View, query: Query) -> bool:
 
 def _on_whole_faces(view: View, query: Query) -> Look:
     """A condition on a field is a condition on the whole face."""
-    assert query.score
+    if not query.score or not _counts_a_field(view, query):
+        return view, query
     (success, failure), name = query.score, view.cuts[0].by
     score = Score(_on_field(name, success), failure and _on_field(name, failure))
     return View(view.source), query._replace(score=score)
