@@ -16,7 +16,7 @@ from exactdice.dice.records import fields_of
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError
-from exactdice.notation import compared, costs, like_faces, one_sum
+from exactdice.notation import compared, costs, like_faces, one_sum, ordering
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
@@ -96,6 +96,8 @@ class Binder:
             if type(unread.value) not in (Failed, Unfinished):
                 return step.take(unread)
             step.value(let.value, uses.pool)
+        if type(value) is Pool and let not in step.names and (reordered := ordering.for_pool(let, uses, value)):
+            return step.passed(reordered)
         step.take(Result(None, trace))
         if is_fixed(value) or isinstance(value, Rolled | Sighted):  # Failed matters only to a branch that reads it
             result = self._body(step, let, value)

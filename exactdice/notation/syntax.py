@@ -287,6 +287,7 @@ class If(Node):
 class Let(Node):
     is_costly = True
     only_called = False  # it is never read, so its value has gone to the calls
+    reordered: tuple[Node | None, ...] = ()  # for `ordering` to keep what it makes, which is no child
 
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body

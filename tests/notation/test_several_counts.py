@@ -2,11 +2,12 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 from math import comb
 
 import pytest
 
-from exactdice import NotationError, evaluate
+from exactdice import NotationError, UnboundedError, evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -84,6 +85,48 @@ def test_counts_of_two_fields_of_a_large_hand():
     cards = "deck{(suit: d4, rank: d14), (suit: 0, rank: 0): 22}"
     found = evaluate(f"let h = draw(10, {cards}) in count(h.suit, 0) == 3 and count(h.rank, >= 11) == 2").chance()
     assert found == Fraction(comb(22, 3) * comb(16, 2) * comb(40, 5), comb(78, 10))
+
+
+def test_a_total_of_one_field_beside_a_count_of_another():
+    def play(roll):
+        dice = [roll([(1, 0), (0, 2), (0, 0), (2, 1)]) for _ in range(3)]
+        return sum(a for a, _ in dice) * sum(b > 0 for _, b in dice) + len(dice)
+
+    found = evaluate("let r = 3d{(a: 1), (b: 2), 0, (a: 2, b: 1)} in r.a * count(r.b, > 0) + size(r)")
+    assert found.probabilities() == every_path(play)[0]
+
+
+def test_points_and_length_in_a_bridge_hand():
+    """Each choice of the sixteen honours is filled up from 9 low spades and 27 other low cards."""
+    wanted = 0
+    for held in product([0, 1], repeat=16):  # spades first
+        if sum(has * points for has, points in zip(held, [1, 2, 3, 4] * 4, strict=True)) >= 15:
+            lows = 13 - sum(held)
+            wanted += sum(comb(9, n) * comb(27, lows - n) for n in range(5 - sum(held[:4]), lows + 1))
+    hand = "draw(13, deck{(points: d{0: 9, 1, 2, 3, 4}, suit: d4)})"
+    found = evaluate(f"let h = {hand} in h.points >= 15 and count(h.suit, 1) >= 5").chance()
+    assert found == Fraction(wanted, comb(52, 13))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let r = 3d6!, t = d2 + 4 in count(r, >= t) > 0 and count(r, 1) == 0",
+        "let r = 3d6!, ones = count(r, 1), more = d2, t = 4 + more in count(r, >= t) > 0 and ones == 0",
+        "let clean(r, t) = count(r, >= t) > 0 and count(r, 1) == 0 in clean(3d6!, d2 + 4)",
+        "let r = 3d6!, foe = 1d{4, 5} in count(r, > highest(foe)) > 0 and count(r, 1) < size(foe)",
+        "let t = d2 + 4, r = 3d6! in size(only(r, >= t)) > 0 and lowest(r) > 1",
+    ],
+)
+def test_exploding_dice_are_counted_by_a_target_that_is_named_in_any_order(text):
+    """A die ends on no 1 with 4/5. It has no 1 and no hit if it first shows 2 to 4, or 2 to 5."""
+    misses = (Fraction(3, 6) ** 3 + Fraction(4, 6) ** 3) / 2
+    assert evaluate(text).chance() == Fraction(4, 5) ** 3 - misses
+
+
+def test_exploding_pools_that_each_need_the_other_are_refused():
+    with pytest.raises(UnboundedError):
+        evaluate("let a = d6!, b = d6! in count(a, > highest(b)) * size(a) + count(b, > highest(a)) * size(b)")
 
 
 def test_a_field_that_is_lacking_is_a_fault_where_it_is_read():

@@ -1,0 +1,36 @@
+"""Names that are bound ahead of their place, as `t` is in `let r = 6d10!, t = 7 in count(r, >= t) - count(r, 1)`.
+
+The reads of a finite pool wait for the names that they need. Those of an exploding pool cannot, since it is unrolled
+where it is bound. But names that do not read each other mean the same in any order.
+"""
+
+from exactdice.dice.parts import is_finite
+from exactdice.dice.pool import Pool
+from exactdice.notation.syntax import Let, Node
+from exactdice.notation.uses import Uses, chain_of
+
+
+class _Early(Let):
+    """It is not passed again, so two pools cannot change places for ever."""
+
+
+def for_pool(let: Let, uses: Uses, pool: Pool) -> Node | None:
+    """The same `let` with one later name bound first, if its pool has need of that."""
+    if uses.once or not uses.later or type(let) is _Early or is_finite(pool.part):
+        return None
+    if not let.reordered:
+        needs_later = any(uses.later & read.free() for read in uses.reads if read)
+        let.reordered = (_with_one_early(let) if needs_later else None,)
+    return let.reordered[0]
+
+
+def _with_one_early(let: Let) -> Node | None:
+    passed = [let]
+    for later in chain_of(let.body):
+        if not any(one.key in later.value.free() or later.key in one.value.free() | {one.key} for one in passed):
+            body = later.body
+            for one in reversed(passed):
+                body = Let(one.name, one.key, one.value, body).over(one)
+            return _Early(later.name, later.key, later.value, body).over(later)
+        passed.append(later)
+    return None
