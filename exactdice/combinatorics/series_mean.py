@@ -4,24 +4,22 @@ A die is worth the number of levels 0, 1, ... that it is over. So the mean is th
 expected to be over each: a polynomial in the dice's tails, which are their chances of being over it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import reduce
-from math import comb, lcm, log2
-from operator import add, mul
+from math import comb
 from typing import TypeAlias
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from exactdice import limits
-from exactdice.combinatorics import costs, series_costs
+from exactdice.combinatorics import geometric, series_costs
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics.polynomials import ONE, Poly, times
+from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, times
 from exactdice.combinatorics.power_sums import Tails, tail_ratio
 from exactdice.combinatorics.series import Series
 
 Groups: TypeAlias = Sequence[tuple[int, Series]]
-Rows: TypeAlias = dict[tuple[int, fmpq], list[fmpz]]  # by number of dice and fall: their part of S at each level
 
 
 def kept_mean(groups: Groups, skip: int, keep: int, onset: int, rates: Callable[[], list[Poly]]) -> Fraction:
@@ -80,14 +78,15 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
     mean = Fraction() if skip else sum((count * die.moment() for count, die in groups), Fraction())
     if not powers:
         return mean
-    bottoms = [poly.reduced(*die.ratio())[1] for _, die in groups]
-    if all(bottom.degree() == poly.period_of(bottom) for bottom in bottoms):
-        return mean + _geometric(groups, bottoms, powers, share)
-    if powers[-1] == 2:
-        return mean + share(2) * _both_over(groups[0][1], groups[-1][1])
-    (count, die), bottom = groups[0], bottoms[0]
-    if len(groups) > 1 or not poly.are_unrelated(bottom):
+    ratios = [(count, tail_ratio(die)) for count, die in groups]
+    bottoms = [bottom for _, (_, bottom) in ratios]
+    if powers[-1] == 2 and any(bottom.degree() > poly.period_of(bottom) for bottom in bottoms):
+        return mean + share(2) * _both_over(ratios[0][1], ratios[-1][1])
+    if falling := geometric.period_and_falls(bottoms):
+        return mean + geometric.sums(ratios, *falling, powers, share)
+    if len(groups) > 1 or not poly.are_unrelated(bottoms[0]):
         return None
+    count, die = groups[0]
     tails = Tails(die)
     cost = tails.cost(powers)
     if cost.steps > series_costs.mean_by_rates(count, len(tails.first), tails.order, tails.lead.bit_length()).steps:
@@ -96,61 +95,14 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
     return sum((share(r) * comb(count, r) * tails.power_sum(r) for r in powers), mean)
 
 
-def _both_over(first: Series, second: Series) -> Fraction:
+def _both_over(first: Ratio, second: Ratio) -> Fraction:
     """The sum of the products of two tails, A(x) and B(x), is the constant term of A(x) B(1/x).
 
     That is the sum of the residues of A(x) B(1/x) / x inside the unit circle, where only B has poles. So it is the
     highest term of the rest modulo B's denominator, written backwards.
     """
-    (top, bottom), (other_top, other) = sorted(map(tail_ratio, (first, second)), key=lambda ratio: -ratio[1].degree())
+    (top, bottom), (other_top, other) = sorted([first, second], key=lambda ratio: -ratio[1].degree())
     order, mirror = other.degree(), poly.backwards(other, other.length())
     top = poly.remainder(times(top, poly.backwards(other_top, order)), mirror)
     rest = poly.remainder(times(top, poly.inverse_modulo(bottom, mirror)), mirror)
     return poly.fraction(rest[order - 1] / mirror[order])
-
-
-def _geometric(groups: Groups, bottoms: Sequence[Poly], powers: range, share: Callable[[int], int]) -> Fraction:
-    """The sum of share(r) S(r), over the `powers` r, for dice that explode on one face.
-
-    Over a period that they have in common each tail falls by a factor of its own, and a product of tails by the product
-    of those. So its sum over every level is that over the first period, divided by 1 less that product.
-    """
-    period = lcm(*[bottom.degree() for bottom in bottoms])
-    limits.charge(costs.room(period))
-    falls = [(-bottom.leading_coefficient()) ** (period // bottom.degree()) for bottom in bottoms]
-    sizes = [(count, log2(int(fall.q))) for (count, _), fall in zip(groups, falls, strict=True)]
-    limits.foresee(series_costs.mean_of_geometric(sizes, period, powers))
-    rows: Rows = {(0, fmpq(1)): [fmpz(1)] * period}
-    scale, left = fmpz(1), powers[-1]
-    for (count, die), fall in zip(groups, falls, strict=True):
-        tail, left = _tail(die, period), left - count
-        scale *= tail.denom() ** count
-        taken = range(max(count + 1 - len(powers), 0), count + 1)  # with fewer, the other dice cannot make up an r
-        limits.charge(series_costs.geometric_tails(len(rows) * len(taken), period, scale.bit_length()))
-        rows = _joined(rows, _of_like_dice(count, tail, fall, taken), fewest=powers.start - left)
-    total = fmpq()
-    for (r, fall), row in rows.items():
-        total += share(r) * sum(row) / (1 - fall)
-        limits.charge(series_costs.adding_fraction(total.q.bit_length(), fall.q.bit_length()))
-    return poly.fraction(total / scale)
-
-
-def _of_like_dice(count: int, tail: Poly, fall: fmpq, taken: range) -> Iterator[tuple[int, fmpq, list[fmpz]]]:
-    """For each number taken from these dice: that, its fall and its row, out of the tail's denominator ^ `count`."""
-    over = tail.numer().coeffs()
-    for dice in taken:
-        ways = comb(count, dice) * tail.denom() ** (count - dice)
-        yield dice, fall**dice, [ways * weight**dice for weight in over]
-
-
-def _joined(rows: Rows, others: Iterable[tuple[int, fmpq, list[fmpz]]], fewest: int) -> Rows:
-    """Each choice of dice so far with each choice of the others, if they come to the `fewest` or more."""
-    found: Rows = {}
-    for more, more_fall, chances in others:
-        for (dice, fall), row in rows.items():
-            if dice + more >= fewest:
-                key, both = (dice + more, fall * more_fall), map(mul, row, chances)
-                if key in found:
-                    both = map(add, found[key], both)
-                found[key] = list(both)
-    return found

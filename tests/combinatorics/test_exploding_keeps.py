@@ -165,6 +165,27 @@ def test_the_mean_of_mixed_exploding_dice_is_little_work():
 
 
 @pytest.mark.parametrize("seed", range(40))
+def test_means_of_dice_that_are_the_best_or_the_sum_of_others(seed):
+    rng = random.Random(seed)
+    first, second = rng.choice([(4, 6), (6, 6), (6, 8), (4, 12), (2, 3), (4, 2), (6, 10), (8, 2)])
+    a, b = exploding(first, [first]), exploding(second, [second])
+    form, over = rng.choice(
+        [
+            ("max({0}, {1})", lambda level: 1 - (1 - a(level)) * (1 - b(level))),
+            ("max({0}, {1}, {1}, {1})", lambda level: 1 - (1 - a(level)) * (1 - b(level)) ** 3),
+            ("max({0} + 2, {1})", lambda level: 1 - (1 - a(level - 2)) * (1 - b(level))),
+            ("{0} + {1}", lambda level: a(level) + sum((a(x - 1) - a(x)) * b(level - x) for x in range(1, level + 1))),
+        ]
+    )
+    count = rng.randint(3, 4)
+    kept = rng.randint(1, count - 1)
+    skip = rng.randint(0, count - kept)
+    text = f"{count}d{{{form.format(f'd{first}!', f'd{second}!')}}}dh{skip}kh{kept}"
+    with Budget(500_000):
+        assert_mean_by_levels(text, over, count, skip, kept, levels=170)
+
+
+@pytest.mark.parametrize("seed", range(40))
 def test_the_mean_of_the_better_of_two_dice(seed):
     """The worse is over a level when both are."""
     rng, dice, tails = random.Random(seed), [], []
