@@ -413,8 +413,8 @@ def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
 
 
 def fold_sums(new: int, held: int, bits: int) -> Cost:
-    """To take the values of a sum out of the weights, each with a tuple of the other answers."""
-    return Cost(READ, 2 * new, table_bytes(held, bits + 400))
+    """To take the values of a sum out of the weights, each with the other answers, and soon to be a case."""
+    return Cost(READ, 2 * new, table_bytes(4 * held, bits // 4))
 
 
 # Chains of states.
