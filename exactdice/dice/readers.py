@@ -83,7 +83,7 @@ def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -
         passed, count = flow.step(states[0], face, counts)
         if count:
             return passed, take(states[1], faces[face], count)
-        if query.asks is Asks.LONGEST_RUN and type(faces[face]) is int:
+        if query.asks is Asks.LONGEST_RUN and type(faces[face]) is type(states[1][0]) is int:
             return passed, (None, 0, states[1][2])  # a missing number breaks the run, and more states merge
         return passed, states[1]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactdice import evaluate
+from exactdice import DiceError, evaluate
 from exactdice.combinatorics import fold
 from exactdice.limits import Budget
 from tests.oracle import every_path
@@ -129,3 +129,8 @@ def test_rolled_targets_share_a_fold():
 )
 def test_a_fraction_that_is_not_among_the_dice_breaks_no_run(text, chance):
     assert evaluate(text).chance() == chance
+
+
+def test_fractions_make_no_run_though_another_pool_has_the_numbers_between_them():
+    with pytest.raises(DiceError, match="must be a whole number"):
+        evaluate("longest_run(cancel(2d{1/2, 3/2}, d6))")
