@@ -39,6 +39,7 @@ def answers(
 
     Pools that are read just `once` would need no list if this failed.
     """
+    looks = list(starmap(size_as_count, looks))
     views = [view for view, _ in looks]
     more = unnamed.pools_of(views, pools)
     if more or any(map(is_joining, _cuts_in(looks))):
@@ -80,7 +81,6 @@ def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[
         looks = list(starmap(_on_whole_faces, looks))
     elif any(map(_is_field, _cuts_in(looks))):
         pools, looks = _of_fields(pools, looks)
-    looks = list(starmap(_size_as_count, looks))
     sources = {source for view, _ in looks for source in sources_of(view)}
     if len(sources) == 1 and (pool := pools.get(sources.pop())):
         queries = [query._replace(cuts=view.cuts + query.cuts) for view, query in looks]
@@ -93,7 +93,7 @@ def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[
     return [(weight, values) for values, weight in crossed(looks, pools, unnamed.first_hand).weight_of.items()]
 
 
-def _size_as_count(view: View, query: Query) -> Look:
+def size_as_count(view: View, query: Query) -> Look:
     """`size(only(r, >= 5))` is `count(r, >= 5)`, which exploding dice allow beside other reads."""
     match view.cuts:
         case [*before, Sift(sifts=Sifts.ONLY, by=test)] if query.asks is Asks.SIZE and not query.cuts:

@@ -15,7 +15,7 @@ from exactdice.dice.queries import Asks, Query, View
 from exactdice.dice.records import fields_of
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
-from exactdice.errors import DiceError
+from exactdice.errors import DiceError, LimitError
 from exactdice.notation import compared, costs, like_faces, one_sum, ordering
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
@@ -91,6 +91,8 @@ class Binder:
         if let in step.names and (bound := at_once(let, step.names, step.as_pool)) is not None:
             return step.take(self._body(step, let, bound))
         value, trace = step.result(let.value, uses.pool)
+        if type(value) is Failed and uses.has_fields and not uses.pool:  # its records may add up only field by field
+            value, trace = step.result(let.value, as_pool=True)
         if type(value) is Unfinished:  # a call that this branch has no use for must not be followed
             unread = self._body(step, let, Failed(DiceError()))
             if type(unread.value) not in (Failed, Unfinished):
@@ -112,6 +114,10 @@ class Binder:
                 result = self._sight(step, let, value, sight)
             except NeedsEveryDie as need:
                 if need.args and let.key not in need.args:
+                    raise
+                result = self._list(step, let, value)
+            except DiceError as error:
+                if isinstance(error, LimitError) or not uses.has_fields:
                     raise
                 result = self._list(step, let, value)
         return step.take(result)

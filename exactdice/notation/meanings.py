@@ -19,7 +19,7 @@ from exactdice.dice.records import fields_of, padded, symbols
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Label
 from exactdice.dice.unfinished import Unfinished, is_amount, plus
-from exactdice.errors import DiceError
+from exactdice.errors import DiceError, LimitError
 from exactdice.mechanics import Parameter, Takes
 from exactdice.notation import calls, costs, dice_meanings, sighting, syntax, unnamed, uses
 from exactdice.notation.results import Result, Trace, as_result, either
@@ -162,7 +162,13 @@ def _given(step: Step, node: syntax.Given) -> Value:
 
 
 def _field(step: Step, node: syntax.Field) -> Value:
-    value = step.value(node.record, step.as_pool)
+    try:
+        value = step.value(node.record, step.as_pool)
+    except LimitError:
+        raise
+    except DiceError:  # records that have a label in them cannot be added up whole, but one field of them may be
+        if step.as_pool or not isinstance(value := step.result(node.record, as_pool=True).value, Pool):
+            raise
     if isinstance(value, Pool | Sighted):
         return value.field(node.name)
     if node.name in step.evaluator.words.fields:  # some record here has it, so it is 0 in any other

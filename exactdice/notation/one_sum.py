@@ -11,7 +11,7 @@ from exactdice.dice import joint
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import ADDED_UP
 from exactdice.dice.unbounded import unrolled
-from exactdice.notation.answering import Answers
+from exactdice.notation.answering import Answers, size_as_count
 from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import Arithmetic, Braces, Let, Name, Node, Prefix
@@ -65,6 +65,7 @@ def _terms(node: Node, factor: int, named: Mapping[Node, Node]) -> Iterator[tupl
 
 def answers(pool: Pool, looks: Sequence[Look], factors: Sequence[int], depth: int) -> list[tuple[Fraction, Answers]]:
     """Answers for each value of the sum, with its chance: all but one are 0. Empty if the sum needs cases itself."""
+    looks = [size_as_count(*look) for look in looks]
     queries = [query._replace(cuts=pool.cuts + view.cuts + query.cuts) for view, query in looks]
     if not any(factors) or (total := joint.weighted(pool.part, list(zip(factors, queries, strict=True)))) is None:
         return []

@@ -49,6 +49,10 @@ class Uses(NamedTuple):
     def pool(self) -> bool:
         return _read_dice(self.reads)
 
+    @property
+    def has_fields(self) -> bool:
+        return any(isinstance(read, Field) for read in self.reads)
+
 
 class Question(NamedTuple):
     """A node that takes named pools, perhaps through cuts, to one value. `settings` are the other values in it.

@@ -130,7 +130,7 @@ def test_two_large_pools_are_not_listed_for_their_other_names(text):
         ("let hit = d2 == 1, f(n) = if hit then 0 else f(n) in f(1)", r"never end.*hit\(\) is a fresh one"),
         ("deck{ceil(d52 / 4)}", "no other roll tells how many cards"),
         ("2d{tree(4)}", "their band is no number"),
-        ("2d{(hit: 1), 0}!{(hit: 1)}.hit", "capped"),
+        ("2d{(hit: 1), 0}!{(hit: 1)}", "capped"),
         ("deck{1: 1/2}", "a number of cards must be a whole number"),
         ("(a: 1, a: 2)", "given twice"),
         ("(hit: 1).hti", "did you mean hit"),

@@ -7,7 +7,7 @@ from math import comb
 
 import pytest
 
-from exactdice import NotationError, UnboundedError, evaluate
+from exactdice import DiceError, NotationError, UnboundedError, evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -94,6 +94,35 @@ def test_a_total_of_one_field_beside_a_count_of_another():
 
     found = evaluate("let r = 3d{(a: 1), (b: 2), 0, (a: 2, b: 1)} in r.a * count(r.b, > 0) + size(r)")
     assert found.probabilities() == every_path(play)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "weights"),
+    [
+        ("{hand}.points", {2: 1, 3: 4, 4: 1}),
+        ("let h = {hand} in h.points", {2: 1, 3: 4, 4: 1}),
+        ("let h = {hand} in h.points * h.points", {4: 1, 9: 4, 16: 1}),
+        ("let h = {hand} in h.points * size(h)", {4: 1, 6: 4, 8: 1}),
+        ('let h = {hand} in 10 * h.points + count(h.suit, "hearts")', {22: 1, 31: 4, 40: 1}),
+        ('let h = {hand} in 10 * h.points + size(only(h.suit, "hearts"))', {22: 1, 31: 4, 40: 1}),
+        ('2d{{(points: 1, suit: "hearts"), (points: 2, suit: "spades")}}.points', {2: 1, 3: 2, 4: 1}),
+    ],
+)
+def test_a_field_adds_up_though_another_is_a_label(text, weights):
+    hand = 'draw(2, deck{(points: 1, suit: "hearts"): 2, (points: 2, suit: "spades"): 2})'
+    assert evaluate(text.format(hand=hand)).weights() == weights
+    with pytest.raises(DiceError):
+        evaluate(text.format(hand=hand).replace(".points", ".suit"))
+
+
+def test_one_field_of_exploding_symbol_dice():
+    """Each die has an edge of 1 on average, and leads to 3/2 dice."""
+    assert evaluate("3d{(hit: 1, edge: 1), (edge: 2), 0}!{(hit: 1, edge: 1)}.edge").mean() == Fraction(9, 2)
+
+
+def test_the_size_of_what_only_leaves_is_a_count_in_a_sum():
+    """Each die leads to 4/3 dice, of which a half reach 3 and a quarter show 4."""
+    assert evaluate("let r = 2d4! in count(r, >= 3) + size(only(r, 4))").mean() == 2
 
 
 def test_points_and_length_in_a_bridge_hand():

@@ -20,7 +20,8 @@ def _of_two_rolls(name: str, arguments: Mapping[str, Argument]) -> Misuse | None
     if "dice" not in arguments or not arguments["dice"].is_rolled:
         return None
     meant = {"lowest": "min", "highest": "max"}[name]
-    return Misuse("dice", f"this is how many dice to take, so it cannot be a roll; to compare rolls use {meant}(a, b)")
+    advice = f"to compare rolls use {meant}(a, b), and to keep a rolled number of dice k{name[0]}(n)"
+    return Misuse("dice", f"this is how many dice to take, so it cannot be a roll; {advice}")
 
 
 def _end(name: str, opposite: str) -> Callable[[F], F]:
