@@ -30,19 +30,15 @@ def period_and_falls(bottoms: Sequence[Poly]) -> tuple[int, list[list[fmpq]]] | 
     factors = list(map(_factors, bottoms))
     if not all(factors):
         return None
-    period = lcm(*[factor.degree() for some in factors for factor in some if _has_two_terms(factor)])
+    period = lcm(*[factor.degree() for some in factors for factor in some if poly.has_two_terms(factor)])
     limits.charge(costs.room(period))
     falls = [list(dict.fromkeys(_fall(factor, period) for factor in some)) for some in factors]
     return (period, falls) if all(map(all, falls)) else None
 
 
-def _has_two_terms(a: Poly) -> bool:
-    return a.degree() == poly.period_of(a)
-
-
 def _factors(bottom: Poly) -> list[Poly]:
     """None at all if one is repeated, since its part would not just fall."""
-    if _has_two_terms(bottom):
+    if poly.has_two_terms(bottom):
         return [bottom]
     if bottom.length() > _SHORT:
         return []
@@ -53,7 +49,7 @@ def _factors(bottom: Poly) -> list[Poly]:
 
 def _fall(factor: Poly, period: int) -> fmpq:
     """The f for which it divides 1 - f x^period, or 0 if there is none."""
-    if _has_two_terms(factor):
+    if poly.has_two_terms(factor):
         return (-factor.leading_coefficient() / factor[0]) ** (period // factor.degree())
     rest = poly.remainder(poly.shifted(ONE, period), factor)
     return 1 / rest[0] if rest.degree() == 0 else fmpq()

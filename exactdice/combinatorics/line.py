@@ -130,9 +130,9 @@ class Line:
         circle, rays = poly.shifted(ONE, size) - 1, []
         for sign, start, chances in self.rays:
             top, bottom = poly.reduced(*chances.ratio())
-            top = poly.remainder(poly.shifted(top, (start - (sign < 0)) % size), circle)
-            terms = poly.remainder(times(top, poly.inverse_modulo(bottom, circle)), circle)
-            if sign < 0:  # -v leaves size - 1 less the remainder of v - 1
+            first = start if sign > 0 else start - 1  # -v leaves size - 1 less the remainder of v - 1
+            terms = poly.quotient_modulo(poly.shifted(top, first % size), bottom, circle)
+            if sign < 0:
                 terms = poly.backwards(terms, size)
             rays.append(Ray(1, 0, Series.of(terms)))
         return Line(rays)
@@ -209,10 +209,7 @@ def _sum(a: Ray, b: Ray) -> list[Ray]:
     mirror = poly.backwards(down_bottom, down_bottom.length())
     top = times(top, poly.backwards(down_top, down_top.length()))
     start = up.start - down.start + down_bottom.degree() - down_top.degree()
-    falling = Poly()
-    if mirror != ONE:
-        inverse = poly.inverse_modulo(bottom, mirror)
-        falling = poly.remainder(times(poly.remainder(top, mirror), inverse), mirror)
+    falling = poly.quotient_modulo(top, bottom, mirror) if mirror != ONE else Poly()
     rising, _ = poly.divided(top - times(falling, bottom), mirror)
     return [
         Ray(1, start, Series.of(rising, bottom)),

@@ -232,6 +232,11 @@ def period_of(a: Poly) -> int:
     return a.deflation()[1] if a.degree() > 0 else 1
 
 
+def has_two_terms(a: Poly) -> bool:
+    """For a denominator, whose constant term is never 0."""
+    return a.degree() == period_of(a)
+
+
 def divided(a: Poly, b: Poly) -> tuple[Poly, Poly]:
     """The quotient and the remainder. Backwards, the quotient is the start of a series.
 
@@ -248,7 +253,13 @@ def remainder(a: Poly, b: Poly) -> Poly:
     return divided(a, b)[1]
 
 
-def inverse_modulo(a: Poly, b: Poly) -> Poly:
+def quotient_modulo(top: Poly, bottom: Poly, modulus: Poly) -> Poly:
+    """The remainder that gives that of `top` when it is multiplied by `bottom`."""
+    inverse = _inverse_modulo(bottom, modulus)
+    return remainder(times(remainder(top, modulus), inverse), modulus)
+
+
+def _inverse_modulo(a: Poly, b: Poly) -> Poly:
     """The inverse of `a` modulo `b`. Both are often polynomials in one power of x, which shortens the work."""
     period = math.gcd(period_of(a), period_of(b))
     a, b = every(a, period), every(b, period)

@@ -80,7 +80,7 @@ def _over_later(groups: Groups, skip: int, keep: int) -> Fraction | None:
         return mean
     ratios = [(count, tail_ratio(die)) for count, die in groups]
     bottoms = [bottom for _, (_, bottom) in ratios]
-    if powers[-1] == 2 and any(bottom.degree() > poly.period_of(bottom) for bottom in bottoms):
+    if powers[-1] == 2 and not all(map(poly.has_two_terms, bottoms)):
         return mean + share(2) * _both_over(ratios[0][1], ratios[-1][1])
     if falling := geometric.period_and_falls(bottoms):
         return mean + geometric.sums(ratios, *falling, powers, share)
@@ -103,6 +103,5 @@ def _both_over(first: Ratio, second: Ratio) -> Fraction:
     """
     (top, bottom), (other_top, other) = sorted([first, second], key=lambda ratio: -ratio[1].degree())
     order, mirror = other.degree(), poly.backwards(other, other.length())
-    top = poly.remainder(times(top, poly.backwards(other_top, order)), mirror)
-    rest = poly.remainder(times(top, poly.inverse_modulo(bottom, mirror)), mirror)
+    rest = poly.quotient_modulo(times(top, poly.backwards(other_top, order)), bottom, mirror)
     return poly.fraction(rest[order - 1] / mirror[order])

@@ -1,6 +1,5 @@
 """Reads of one pool that the body needs together, against playing every die."""
 
-import operator
 import random
 from collections import Counter
 from fractions import Fraction
@@ -10,6 +9,7 @@ import pytest
 from exactdice import DiceError, evaluate
 from exactdice.combinatorics import fold
 from exactdice.limits import Budget
+from tests.notation.generated_pools import TESTS
 from tests.oracle import every_path
 
 DICE = {"d4": (1, 2, 3, 4), "dF": (-1, 0, 1), "d{0,2,2,7}": (0, 2, 2, 7), "d{0,90}": (0, 90)}
@@ -63,7 +63,6 @@ def test_a_total_beside_another_read_is_little_work():
     assert found.probability(40) == found.probability(40 * 20 * 20) == Fraction(1, 20**40)
 
 
-TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
 BODIES = {  # of two reads, a test and a number
     "if {a} {test} {n} then {b} else -1": lambda a, b, test, n, roll: b if test(a, n) else -1,
     "{b} * ({n} {test} {a} or {a} == 2)": lambda a, b, test, n, roll: b * (test(n, a) or a == 2),
