@@ -413,7 +413,7 @@ def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
 
 
 def fold_sums(new: int, held: int, bits: int) -> Cost:
-    """To take the values of a sum out of the weights, each with the other answers, and soon to be a case."""
+    """To take the values of a sum out of the weights, each with the other answers. A case takes four entries' room."""
     return Cost(READ, 2 * new, table_bytes(4 * held, bits // 4))
 
 

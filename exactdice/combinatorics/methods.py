@@ -42,11 +42,7 @@ def add(a: Given, b: Given) -> Weights:
     bits = costs.weight_bits(sum(a.values()) * sum(b.values()))
     ways = _ways_to_add((len(a), len(b)), length, bits)
     if span < _SHORT and min(cost.steps for cost in ways.values()) > _TRIFLING + 2 * span:
-        for times, row in enumerate(islice(sums.differences(b, step), _FEW_DICE + 1)):
-            if (terms := len(row) - row.count(0)) <= _FEW_TERMS:
-                ways[times] = costs.sum_by_running_sums(length, bits, times, terms, max(row).bit_length())
-            if terms <= times + 1:  # it has no more factors to lose
-                break
+        ways.update(_running_sums(b, step, length, bits))
     way = limits.cheapest(ways)
     if isinstance(way, int):
         return sums.by_running_sums(a, b, step, times=way)
@@ -58,6 +54,16 @@ def add(a: Given, b: Given) -> Weights:
 def _ways_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str | int, Cost]:
     by_pairs = costs.sum_by_pairs(sizes[0] * sizes[1], bits)
     return {"pairs": by_pairs, "product": costs.sum_by_product(length, bits, both_long=min(sizes) > _LONG)}
+
+
+def _running_sums(short: Given, step: int, length: int, bits: int) -> Iterator[tuple[int, Cost]]:
+    """Each number of running sums that leaves the `short` roll few terms, with its cost."""
+    for times, row in enumerate(islice(sums.differences(short, step), _FEW_DICE + 1)):
+        terms = len(row) - row.count(0)
+        if terms <= _FEW_TERMS:
+            yield times, costs.sum_by_running_sums(length, bits, times, terms, max(row).bit_length())
+        if terms <= times + 1:  # it has no more factors to lose
+            return
 
 
 def least_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str | int, Cost]:

@@ -137,6 +137,17 @@ def _run(state: tuple[Any, int, int], face: Outcome, count: int) -> tuple[Any, i
     return face, length + 1, max(best, length + 1)
 
 
+def run_without(state: tuple[Any, int, int], face: Outcome) -> tuple[Any, int, int]:
+    """A whole number that no die shows breaks a run, which is forgotten so that more states merge.
+
+    A last face that is no whole number is kept, so that `_run` still refuses another after it.
+    """
+    last, _, best = state
+    if type(face) is int and type(last) is int:
+        return None, 0, best
+    return state
+
+
 def _gather(total: Outcome, face: Outcome, count: int) -> Outcome:
     """Records add up. Labels do not, but one alone is its own total."""
     if total is None and count == 1:

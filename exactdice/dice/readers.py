@@ -8,7 +8,7 @@ from exactdice.combinatorics.costs import gain_by_carrying
 from exactdice.combinatorics.fold import Decks, Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
-from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, fold_for, stand_in
+from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
 
 _SMALL = 10  # points from one face to the next, on average
 
@@ -83,8 +83,8 @@ def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -
         passed, count = flow.step(states[0], face, counts)
         if count:
             return passed, take(states[1], faces[face], count)
-        if query.asks is Asks.LONGEST_RUN and type(faces[face]) is type(states[1][0]) is int:
-            return passed, (None, 0, states[1][2])  # a missing number breaks the run, and more states merge
+        if query.asks is Asks.LONGEST_RUN:
+            return passed, run_without(states[1], faces[face])
         return passed, states[1]
 
     reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]))
@@ -110,20 +110,27 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
 
 def _carried(groups: Sequence[Group], faces: Sequence[Outcome], asked: Asked) -> int | None:
     """The place of the sum that gains most by being carried in the weights and not in the states, if any does."""
-    gains, dice, bits = {}, sum(count for count, _ in groups), digit_bits(groups)
-    for place, (flow, query) in enumerate(asked):
-        if not flow.most or _is_one_compared_die(flow, query):
-            continue
-        points = _points(query, faces)
-        if not points or (min(points) < 0 and not flow.exact):
-            continue
-        others = [*asked[:place], *asked[place + 1 :]]
-        shown = sum(_faces_shown(other, read) for other, read in others if other.pools & flow.pools)
-        if flow.most == dice:  # a roll ends with its last die, so no state has that one open
-            shown += 1
-        if 0 < (span := max(points) - (min(points) if flow.exact else 0)) <= _SMALL * len(faces):
-            gains[place] = gain_by_carrying(flow.most, shown, span, len(faces), bits)
-    return max((place for place in gains if gains[place] > 1), key=gains.__getitem__, default=None)
+    gains = [_gain(groups, faces, asked, place) for place in range(len(asked))]
+    most = max(gains, default=1)
+    return gains.index(most) if most > 1 else None
+
+
+def _gain(groups: Sequence[Group], faces: Sequence[Outcome], asked: Asked, place: int) -> float:
+    """Of carrying the answer in that place, or 0 if it cannot be carried."""
+    flow, query = asked[place]
+    if not flow.most or _is_one_compared_die(flow, query):
+        return 0
+    points = _points(query, faces)
+    if not points or (min(points) < 0 and not flow.exact):
+        return 0
+    span = max(points) - min(points) if flow.exact else max(points)
+    if not 0 < span <= _SMALL * len(faces):
+        return 0
+    others = [*asked[:place], *asked[place + 1 :]]
+    shown = sum(_faces_shown(other, read) for other, read in others if other.pools & flow.pools)
+    if flow.most == sum(count for count, _ in groups):  # a roll ends with its last die, so no state has that one open
+        shown += 1
+    return gain_by_carrying(flow.most, shown, span, len(faces), digit_bits(groups))
 
 
 def _is_one_compared_die(flow: Flow, query: Query) -> bool:
@@ -141,6 +148,6 @@ def _points(query: Query, faces: Sequence[Outcome]) -> list[int]:
     """What a die of each face adds to the answer. Empty unless that is a sum of whole numbers."""
     if query.asks is Asks.SIZE:
         return [1] * len(faces)
-    if query.asks not in ADDED_UP or not all(type(face) is int for face in faces):
+    if query.asks is not Asks.TOTAL or not all(type(face) is int for face in faces):
         return []
     return [query.score(face) if query.score else face for face in faces]

@@ -30,7 +30,8 @@ from exactdice.limits import Budget, budgeted
 
 _ENDS = {-1: "lowest", 1: "highest"}
 _GLANCE = 5000  # steps that a mean and variance are worth, if they only serve to look ahead
-_RUN = 10  # outcomes at the least, which lie under so many places apart on average
+_MANY = 10  # targets, from which it pays to subtract them as one roll
+_CLOSE = 10  # if they lie under so many places apart, on average
 
 
 class Unbounded(Roll):
@@ -168,7 +169,7 @@ class Unbounded(Roll):
 
     @budgeted
     def _test(self, other: Any, chance: Callable[[Unbounded, Outcome], Fraction]) -> Distribution:
-        if isinstance(other, Unbounded) or _is_a_long_run(certain(other)):
+        if isinstance(other, Unbounded) or _has_many_close_outcomes(certain(other)):
             yes = chance(self - other, 0)
         else:
             yes = sum((share * chance(self, x) for x, share in certain(other).probabilities().items()), Fraction())
@@ -298,12 +299,12 @@ def from_line(line: Line, parts: int) -> Roll:
     return Unbounded(line, parts)
 
 
-def _is_a_long_run(roll: Distribution) -> bool:
+def _has_many_close_outcomes(roll: Distribution) -> bool:
     """Then one product of series is quicker than a sum of terms for each outcome."""
-    if len(roll.weight_of) < _RUN or not roll.numeric:
+    if len(roll.weight_of) < _MANY or not roll.numeric:
         return False
     outcomes = roll.outcomes()
-    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) < _RUN * len(outcomes))
+    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) < _CLOSE * len(outcomes))
 
 
 def _remainder(roll: Roll, size: Number) -> Roll:

@@ -267,7 +267,7 @@ def _sightings(
 ) -> list[Case]:
     found: Iterable[tuple[Number, Answers]]
     if any(edges):
-        found = [(share, values) for values, share in merger.merged(key, pool, looks, edges).items()]
+        found = merger.merged(key, pool, looks, edges)
     else:
         found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
     cases = []

@@ -35,9 +35,11 @@ def edges_of(step: Step, let: Let, pool: Pool, looks: Sequence[Look]) -> tuple[E
     sides = let.compared[step.as_pool]
     if not any(sides.values()) or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
         return ()
-    known, edges, needed = _fixed_names(let, step.names), {look: set[int]() for look in looks}, set[Look]()
+    known = _fixed_names(let, step.names)
+    edges, needed = {look: set[int]() for look in looks}, set[Look]()
     for read, others in sides.items():
-        asked, numbers = looks_of(step.evaluator, [read], step.names, let.key), [_number(one, known) for one in others]
+        asked = looks_of(step.evaluator, [read], step.names, let.key)
+        numbers = [_number(other, known) for other in others]
         if len(asked) == 1 and numbers and None not in numbers:  # a read that asks one thing is its answer
             edges[asked[0]].update(numbers)
         else:
@@ -85,8 +87,10 @@ class Merger:
         self._first: dict[Hashable, Sequence[Edges]] = {}
         self._unmerged = lru_cache(maxsize=64)(lambda key, pool, looks: list(answers({key: pool}, looks, depth=1)))
 
-    def merged(self, key: str, pool: Pool, looks: tuple[Look, ...], edges: Sequence[Edges]) -> dict[Answers, Number]:
-        """The share of each set of stand-ins."""
+    def merged(
+        self, key: str, pool: Pool, looks: tuple[Look, ...], edges: Sequence[Edges]
+    ) -> list[tuple[Number, Answers]]:
+        """Each set of stand-ins, with its share."""
         if self._first.setdefault((key, pool, looks), edges) == edges:
             looks = tuple((view, query._replace(edges=own)) for (view, query), own in zip(looks, edges, strict=True))
         cases = self._unmerged(key, pool, looks)
@@ -94,4 +98,4 @@ class Merger:
         shares: dict[Answers, Number] = defaultdict(int)
         for share, values in cases:
             shares[tuple(map(stand_in, values, edges))] += share
-        return shares
+        return [(share, values) for values, share in shares.items()]

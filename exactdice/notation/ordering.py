@@ -27,10 +27,17 @@ def for_pool(let: Let, uses: Uses, pool: Pool) -> Node | None:
 def _with_one_early(let: Let) -> Node | None:
     passed = [let]
     for later in chain_of(let.body):
-        if not any(one.key in later.value.free() or later.key in one.value.free() | {one.key} for one in passed):
+        if all(_may_swap(one, later) for one in passed):
             body = later.body
             for one in reversed(passed):
                 body = Let(one.name, one.key, one.value, body).over(one)
             return _Early(later.name, later.key, later.value, body).over(later)
         passed.append(later)
     return None
+
+
+def _may_swap(first: Let, later: Let) -> bool:
+    """Nested calls of one rule bind the same keys, so the later one could also hide a name from the first."""
+    is_read = first.key in later.value.free()
+    would_hide = later.key == first.key or later.key in first.value.free()
+    return not is_read and not would_hide
