@@ -1,10 +1,10 @@
-"""A named pool that is read only in one sum, such as `highest(r) - lowest(r)` or `count(r, >=7) + count(r, ==10)`.
+"""A named pool that is read only in one sum, such as `highest(r) - lowest(r)` or `count(r, >=7) > count(r, 1)`.
 
 The body then hangs on that sum alone. So there is a case for each value of it, and not for each set of answers: any
 answers that come to the value will do.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from exactdice.dice import joint
@@ -14,7 +14,8 @@ from exactdice.dice.unbounded import unrolled
 from exactdice.notation.answering import Answers, size_as_count
 from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
-from exactdice.notation.syntax import Arithmetic, Braces, Let, Name, Node, Prefix
+from exactdice.notation.sums import sums_in
+from exactdice.notation.syntax import Let, Name, Node
 from exactdice.notation.uses import chain_of, uses_of
 from exactdice.notation.values import Look
 
@@ -38,29 +39,10 @@ def _reads_in_one_sum(let: Let, as_pool: bool) -> dict[Node, int]:
     for later in chain_of(let.body):
         if len(uses := uses_of(later, as_pool).reads) == 1 and isinstance(uses[0], Name):
             named[uses[0]] = later.value
-    nodes = list(let.body.walk(into_rules=False))
-    joining = {node.items[0] for node in nodes if isinstance(node, Braces)}  # where a plus sign may join pools
-    for node in nodes:
-        if isinstance(node, Arithmetic) and node not in joining:
-            terms = dict(_terms(node, 1, named))
-            if all(read in terms for read in reads):
-                return {read: terms[read] for read in reads}
+    for factors, _ in sums_in(let, named):
+        if all(read in factors for read in reads):
+            return {read: factors[read] for read in reads}
     return {}
-
-
-def _terms(node: Node, factor: int, named: Mapping[Node, Node]) -> Iterator[tuple[Node, int]]:
-    match node:
-        case Arithmetic(is_sum=True):
-            for sign, term in zip(("+", *node.symbols), node.operands, strict=True):
-                yield from _terms(term, factor if sign == "+" else -factor, named)
-        case Arithmetic(symbols=("*",), operands=[Node(integer=int(times)), term] | [term, Node(integer=int(times))]):
-            yield from _terms(term, factor * times, named)
-        case Prefix(symbol="-"):
-            yield from _terms(node.operand, -factor, named)
-        case Name() if node in named:
-            yield from _terms(named[node], factor, named)
-        case _:
-            yield node, factor
 
 
 def answers(pool: Pool, looks: Sequence[Look], factors: Sequence[int], depth: int) -> list[tuple[Fraction, Answers]]:

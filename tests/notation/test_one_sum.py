@@ -29,6 +29,8 @@ TERMS = {"+ {}": 1, "- {}": -1, "+ 2 * {}": 2, "- {} * 3": -3, "+ (-{})": -1, "-
 AROUND = {
     "{}": lambda total, dice, roll: total,
     "{} >= 3": lambda total, dice, roll: total >= 3,
+    "{} > 2 * lowest(r, 2)": lambda total, dice, roll: total > 2 * sum(dice[-2:]),
+    "highest(r) == {}": lambda total, dice, roll: dice[0] == total,
     "abs({} - d2)": lambda total, dice, roll: abs(total - roll((1, 2))),
     "if d2 == 1 then {} else 0": lambda total, dice, roll: total if roll((1, 2)) == 1 else 0,
     "let s = {} in s * s": lambda total, dice, roll: total * total,
@@ -115,6 +117,11 @@ def test_the_misses_of_an_exploding_pool():
     """Each of the three dice ends on 1 to 5, so it is a miss with 4/5."""
     misses = evaluate("let r = 3d6! in size(r) - count(r, >=5)")
     assert misses.weights() == {0: 1, 1: 12, 2: 48, 3: 64}
+
+
+def test_the_two_sides_of_a_test_are_one_sum():
+    """Both grow without end. Their difference is the misses, which are 3 dice that each end on 1 to 4 with 4/5."""
+    assert evaluate("let r = 3d6! in size(r) > count(r, >=5)").chance() == 1 - Fraction(1, 5) ** 3
 
 
 def test_a_size_beside_a_keep_is_no_total():
