@@ -16,10 +16,11 @@ from exactdice.dice.outcomes import Number
 from exactdice.dice.pool import Chosen, Pool, Rolled, rolls_of
 from exactdice.dice.queries import Asks, Query, View
 from exactdice.dice.records import fields_of
+from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import compared, costs, like_faces, one_sum, ordering
+from exactdice.notation import compared, costs, like_faces, margins, one_sum, ordering
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
@@ -27,7 +28,7 @@ from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
 from exactdice.notation.step import Step, Suspended
 from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
-from exactdice.notation.uses import Uses, uses_of
+from exactdice.notation.uses import uses_of
 from exactdice.notation.values import (
     BARE,
     Failed,
@@ -106,7 +107,7 @@ class Binder:
             if type(unread.value) not in (Failed, Unfinished):
                 return step.take(unread)
             step.value(let.value, uses.pool)
-        if type(value) is Pool and let not in step.names and (reordered := ordering.for_pool(let, uses, value)):
+        if let not in step.names and (reordered := _reordered(let, value, step.as_pool)):
             return step.passed(reordered)
         step.take(Result(None, trace))
         if isinstance(value, Distribution) and (called := _calls_at_once(step, let, value)) is not None:
@@ -118,8 +119,10 @@ class Binder:
         uses = uses_of(let, step.as_pool)
         if is_fixed(value) or isinstance(value, Rolled | Sighted):  # Failed matters only to a branch that reads it
             return self._body(step, let, value)
+        if isinstance(value, Roll) and (result := margins.by_margin(step, let, value)):
+            return result
         if isinstance(value, Distribution):
-            return self._try_each(step, let, _distinct(value, uses))
+            return self._try_each(step, let, _distinct(step, let, value))
         if isinstance(value, Unbounded):
             return self._unroll(step, let, lambda depth: _opened(value, depth))
         if isinstance(value, Chosen):
@@ -222,6 +225,14 @@ class Binder:
             depth *= 2
 
 
+def _reordered(let: Let, value: Value, as_pool: bool) -> Node | None:
+    if type(value) is Pool:
+        return ordering.for_pool(let, uses_of(let, as_pool), value)
+    if isinstance(value, Roll) and isinstance(let.body, Let):
+        return margins.turned(let, as_pool)
+    return None
+
+
 def _calls_at_once(step: Step, let: Let, roll: Distribution) -> Value:
     """The value of a `let` whose body is just a call of a rule that repeats, if that can be had quickly."""
     call = let.body
@@ -247,10 +258,13 @@ def _read_once(let: Let, case: Case, result: Result) -> Result:
     return Result(result.value, result.trace._replace(reads=tuple(read for read in reads if read is not case.token)))
 
 
-def _distinct(roll: Distribution, uses: Uses) -> list[Case]:
-    """The outcomes with their weights. Records that agree on every field read are one case."""
+def _distinct(step: Step, let: Let, roll: Distribution) -> list[Case]:
+    """The outcomes with their weights. Numbers in one zone are one case, as are records alike in each field read."""
     if roll.numeric:
+        if edges := compared.edges_of_total(let, step.names, step.as_pool):
+            return [Case(sum(zone.values()), min(zone)) for zone in compared.by_zone(roll, edges)]
         return [Case(weight, outcome) for outcome, weight in roll.weight_of.items()]
+    uses = uses_of(let, step.as_pool)
     fields = {read.name for read in uses.reads if isinstance(read, Field)}
     only_fields = all(isinstance(read, Field) for read in uses.reads)
     if not fields or not only_fields or not all(map(fields.issubset, set(map(fields_of, roll.weight_of)))):

@@ -4,6 +4,8 @@ The reads of a finite pool wait for the names that they need. Those of an explod
 where it is bound. But names that do not read each other mean the same in any order.
 """
 
+from itertools import takewhile
+
 from exactdice.dice.parts import is_finite
 from exactdice.dice.pool import Pool
 from exactdice.notation.syntax import Let, Node
@@ -20,20 +22,20 @@ def for_pool(let: Let, uses: Uses, pool: Pool) -> Node | None:
         return None
     if not let.reordered:
         needs_later = any(uses.later & read.free() for read in uses.reads if read)
-        let.reordered = (_with_one_early(let) if needs_later else None,)
+        orders = (with_first(let, later) for later in chain_of(let.body))
+        let.reordered = (next(filter(None, orders), None) if needs_later else None,)
     return let.reordered[0]
 
 
-def _with_one_early(let: Let) -> Node | None:
-    passed = [let]
-    for later in chain_of(let.body):
-        if all(_may_swap(one, later) for one in passed):
-            body = later.body
-            for one in reversed(passed):
-                body = Let(one.name, one.key, one.value, body).over(one)
-            return _Early(later.name, later.key, later.value, body).over(later)
-        passed.append(later)
-    return None
+def with_first(let: Let, later: Let) -> Let | None:
+    """The same chain with a later name bound first, if that means the same."""
+    passed = [let, *takewhile(lambda one: one is not later, chain_of(let.body))]
+    if not all(_may_swap(one, later) for one in passed):
+        return None
+    body = later.body
+    for one in reversed(passed):
+        body = Let(one.name, one.key, one.value, body).over(one)
+    return _Early(later.name, later.key, later.value, body).over(later)
 
 
 def _may_swap(first: Let, later: Let) -> bool:

@@ -15,7 +15,7 @@ from exactdice.dice.distribution import Distribution
 from exactdice.dice.outline import A_NUMBER, UNKNOWN, YES_OR_NO, Skipped, outline
 from exactdice.dice.unbounded import Unbounded
 from exactdice.limits import Cost
-from exactdice.notation import costs
+from exactdice.notation import costs, margins
 from exactdice.notation.evaluator import Evaluator
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result
@@ -160,6 +160,8 @@ class _Rehearsal(Evaluator):
         uses = uses_of(let, step.as_pool)
         if let in self._foreseen or uses.in_place or uses.pool or let in step.names or _keeps_results(let.body):
             return False
+        if _has_zones(let, step):
+            return False
         self._foreseen.add(let)
         memo, left = self.memo, self.tally.left
         self.memo = _Draft(memo)
@@ -185,10 +187,16 @@ def _keeps_results(node: Node) -> bool:
 
 
 def _lists_by_a_number(node: Node, step: Step) -> bool:
-    """How many rolls of a named pool are listed hangs on the numbers in its conditions."""
-    if not isinstance(node, Let) or not uses_of(node, step.as_pool).pool:
+    """How many cases a named pool has hangs on the numbers in its conditions, and likewise a total with zones."""
+    if not isinstance(node, Let) or not any(step.names[key] is A_NUMBER for key in node.free()):
         return False
-    return any(step.names[key] is A_NUMBER for key in node.free())
+    return uses_of(node, step.as_pool).pool or _has_zones(node, step)
+
+
+def _has_zones(let: Let, step: Step) -> bool:
+    """Whether it will take a case for each zone, and not for each outcome, whatever A_NUMBER turns out to be."""
+    names = {key: 1 if value is A_NUMBER else value for key, value in step.names.items()}
+    return bool(margins.turned(let, step.as_pool)) or margins.edges_of(let, names, step.as_pool) is not None
 
 
 def _tests_of(node: Node | None) -> list[Node]:
