@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 from exactdice import limits
 from exactdice.dice import costs
 from exactdice.dice.agreement import identity
+from exactdice.dice.choice import one_of
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.outcomes import Number, checked
-from exactdice.dice.pool import Pool, one_of
+from exactdice.dice.pool import Pool
 from exactdice.dice.roll import Roll
 
 Value: TypeAlias = Any  # a fixed outcome, which travels bare; a Roll; or a Pool

@@ -182,6 +182,14 @@ def sorted_rolls(count: int, die: Distribution, upward: bool) -> tuple[list[tupl
     return list(combinations_with_replacement(faces, count)), weights
 
 
+def available(count: int, sides: int, most: int) -> Distribution:
+    """The sorted dice of a plain pool, with no more than `most` of a face: all that matters in choosing `most` dice."""
+    return tally(
+        (tuple(face for face, n in enumerate(counts, 1) for _ in range(n)), weight)
+        for counts, weight in methods.capped_counts(count, sides, most).items()
+    )
+
+
 def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Distribution:
     """The joint distribution, as tuples, of the answers to several queries on one roll of finite dice."""
     groups = [(count, die) for count, die in groups if count] or [(0, certain(0))]

@@ -4,17 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics.methods import capped_counts
 from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs, crossing, extras, joint, modifiers, parts, stages
 from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
-from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap, tally
+from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
 from exactdice.dice.groups import kept_total
 from exactdice.dice.outcomes import Number, Outcome, checked, number, whole_number
 from exactdice.dice.parts import Die, Part, Together
@@ -37,6 +36,8 @@ class Pool(Readable):
 
     __slots__ = ("cuts", "part")
 
+    cases: Cases = ()  # the pools that it is one of, if they are best asked one by one
+
     def __init__(self, part: Part, cuts: Cuts = ()) -> None:
         self.part, self.cuts = part, cuts  # the dice as rolled, and the cuts still to be made
 
@@ -47,10 +48,10 @@ class Pool(Readable):
         pools = _terms(self) + _terms(other)
         if any(one.cuts for one in pools) and all(parts.is_finite(one.part) for one in pools):
             return Joined(pools)
-        return Pool(parts.together(_uncut(self), _uncut(other)))
+        return Pool(parts.together(uncut(self), uncut(other)))
 
     def cut(self, cut: Cut | Sift) -> Any:
-        if isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not self.cuts:
+        if goes_die_by_die(cut, self):
             return Pool(parts.only(self.part, cut.by))
         return Pool(self.part, (*self.cuts, cut))
 
@@ -109,7 +110,7 @@ class Pool(Readable):
         cuts = self.cuts + query.cuts
         if has_sifts(cuts):
             if cases := _for_each_rival(self):
-                return Chosen(cases).ask(query)
+                return ask_each(cases, query)
             return mapped(crossed([(self, query)]), lambda answers: answers[0])
         if query.asks is Asks.SIZE:
             return Pool(parts.each_die(self.part, lambda die: Die(certain(1), None)), cuts).total()
@@ -133,7 +134,7 @@ class Pool(Readable):
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":
-        return Pool(parts.each_die(_uncut(self), change))
+        return Pool(parts.each_die(uncut(self), change))
 
     def __repr__(self) -> str:
         return "<Pool>"
@@ -179,31 +180,6 @@ class Rolled(Pool):
         return certain(answer(query, self.shown))
 
 
-class Chosen(Pool):
-    """One of several pools with different cuts pending, as in `8d10kh(d4)`. Each is asked, since `part` lists them."""
-
-    def __init__(self, cases: Cases, cuts: Cuts = ()) -> None:
-        self._choices, self.cuts = cases, cuts
-
-    @cached_property
-    def part(self) -> Part:  # type: ignore[override]
-        return parts.either((chance, _uncut(case)) for chance, case in self._choices)
-
-    def cases(self) -> Cases:
-        """With the cuts that came after the choice."""
-        return [(chance, reduce(lambda dice, cut: dice.cut(cut), self.cuts, case)) for chance, case in self._choices]
-
-    def cut(self, cut: Cut | Sift) -> "Chosen":
-        if isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not self.cuts:
-            return Chosen([(chance, case.cut(cut)) for chance, case in self._choices])
-        return Chosen(self._choices, (*self.cuts, cut))
-
-    @budgeted
-    def ask(self, query: Query) -> Roll:
-        limits.charge(costs.keeping_hands(len(self._choices)))
-        return mixture((chance, case.ask(query)) for chance, case in limits.dearest_first(self.cases()))
-
-
 class Joined(Pool):
     """Finite pools that are rolled together, of which some have cuts pending, as in `{6d6kh4 + 6d8kh4}`.
 
@@ -215,10 +191,10 @@ class Joined(Pool):
 
     @cached_property
     def part(self) -> Part:  # type: ignore[override]
-        return parts.together(*map(_uncut, self.pools))
+        return parts.together(*map(uncut, self.pools))
 
     def cut(self, cut: Cut | Sift) -> Any:
-        if isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not self.cuts:
+        if goes_die_by_die(cut, self):
             return Joined(tuple(one.cut(cut) for one in self.pools))
         return Joined(self.pools, (*self.cuts, cut))
 
@@ -237,7 +213,7 @@ class Joined(Pool):
 
     def folded(self) -> Pool | None:
         """As the first pool, which the others join in the course of a fold. None if a list looks quicker."""
-        if any(isinstance(one, Chosen | Joined) for one in self.pools):  # each of its rolls would take a fold
+        if any(one.cases or isinstance(one, Joined) for one in self.pools):  # each of its rolls would take a fold
             return None
         folding = costs.following_pools(_most_dice(Pool(one.part)) for one in self.pools)
         if folding.steps >= self._listing().steps or not limits.fits(folding):
@@ -249,15 +225,24 @@ class Joined(Pool):
         return costs.listing_hands(prod(most_rolls(one) for one in self.pools if one.cuts))
 
 
+def goes_die_by_die(cut: Cut | Sift, dice: Pool) -> TypeGuard[Sift]:
+    """Whether a die passes or not by itself, so that the cut can be made at once on each part."""
+    return isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not dice.cuts
+
+
 def _terms(dice: Pool) -> tuple[Pool, ...]:
     return dice.pools if isinstance(dice, Joined) and not dice.cuts else (dice,)
+
+
+def ask_each(cases: Cases, query: Query) -> Roll:
+    limits.charge(costs.keeping_hands(len(cases)))
+    return mixture((chance, case.ask(query)) for chance, case in limits.dearest_first(cases))
 
 
 def _for_each_rival(dice: Pool) -> Cases:
     """The same dice against each case of a pool that they are read against, if one has cases."""
     for place, cut in enumerate(dice.cuts):
-        if is_against(cut) and isinstance(cut.by, Chosen):
-            rivals = cut.by.cases()
+        if is_against(cut) and (rivals := cut.by.cases):
             before, after = dice.cuts[:place], dice.cuts[place + 1 :]
             return [(chance, Pool(dice.part, (*before, cut._replace(by=rival), *after))) for chance, rival in rivals]
     return ()
@@ -308,7 +293,7 @@ def _draws(dice: Pool) -> Cuts:
     return tuple(cut for cut in dice.cuts[:1] if isinstance(cut, Sift) and cut.sifts is Sifts.DRAW)
 
 
-def _uncut(dice: Pool) -> Part:
+def uncut(dice: Pool) -> Part:
     """The same dice with no cut pending, which takes a list of the dice that the cuts can leave."""
     if not dice.cuts:
         return dice.part
@@ -352,27 +337,6 @@ def subtotals(rolls: Iterable[Roll]) -> Pool:
     return Pool(parts.together(*[Die(roll, None) for roll in rolls]))
 
 
-def one_of(cases: Cases) -> Pool:
-    """One of several pools, by its chance."""
-    if not _are_cut_alike(cases):
-        cases = [(chance, Pool(_uncut(case)) if _is_shorter_listed(case) else case) for chance, case in cases]
-    if not _are_cut_alike(cases):
-        return Chosen(cases)
-    return Pool(parts.either((chance, case.part) for chance, case in cases), cases[0][1].cuts)
-
-
-def _are_cut_alike(cases: Cases) -> bool:
-    return len({case.cuts for _, case in cases}) == 1 and all(type(case) in (Pool, Rolled) for _, case in cases)
-
-
-def _is_shorter_listed(dice: Pool) -> bool:
-    """Every question takes a fold for each make-up of the dice. If they are many, the cuts may leave fewer rolls."""
-    if isinstance(dice, Chosen) or not dice.cuts or not parts.is_finite(dice.part):
-        return False
-    hands = parts.most_hands(dice.part)
-    return hands > 1 and most_rolls(dice) < 2 * hands
-
-
 def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
     """Every sorted roll of a pool, with its chance, as a pool of dice that show fixed faces."""
     if isinstance(dice, Rolled):
@@ -394,11 +358,3 @@ def most_rolls(dice: Pool) -> int:
 
 def _most_dice(dice: Pool) -> int:
     return int(max(finite(dice.size()).weight_of))
-
-
-def available(count: int, sides: int, most: int) -> Distribution:
-    """The sorted dice of a plain pool, with no more than `most` of a face: all that matters in choosing `most` dice."""
-    return tally(
-        (tuple(face for face, n in enumerate(counts, 1) for _ in range(n)), weight)
-        for counts, weight in capped_counts(count, sides, most).items()
-    )

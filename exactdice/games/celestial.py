@@ -10,8 +10,8 @@ from exactdice import limits
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, as_roll, d, finite
 from exactdice.dice.expansion import settled
+from exactdice.dice.groups import available
 from exactdice.dice.outcomes import Number, checked, number, whole_number
-from exactdice.dice.pool import available
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Label, labels
 from exactdice.dice.unbounded import clamped

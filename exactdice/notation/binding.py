@@ -13,7 +13,7 @@ from exactdice.dice.conditions import Faces
 from exactdice.dice.distribution import Distribution, needs_cap
 from exactdice.dice.expansion import Value, settled
 from exactdice.dice.outcomes import Number
-from exactdice.dice.pool import Chosen, Pool, Rolled, rolls_of
+from exactdice.dice.pool import Pool, Rolled, rolls_of
 from exactdice.dice.queries import Asks, Query, View
 from exactdice.dice.records import fields_of
 from exactdice.dice.roll import Roll
@@ -125,8 +125,8 @@ class Binder:
             return self._try_each(step, let, _distinct(step, let, value))
         if isinstance(value, Unbounded):
             return self._unroll(step, let, lambda depth: _opened(value, depth))
-        if isinstance(value, Chosen):
-            return either((chance, self._with(step, let, case)) for chance, case in value.cases())
+        if value.cases:
+            return either((chance, self._with(step, let, case)) for chance, case in value.cases)
         try:
             return self._sight(step, let, value, step.names.get(let, NO_SIGHT))
         except NeedsEveryDie as need:
