@@ -11,6 +11,7 @@ from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
 
 _SMALL = 10  # points from one face to the next, on average
+_PAST = object()  # the state of a count after its last face
 
 
 class Flow(NamedTuple):
@@ -64,6 +65,7 @@ def folded(
     drawn: Decks | None = None,
 ) -> Iterator[tuple[tuple[Outcome, ...], int]]:
     """The answers together, with their weights. Some may come more than once."""
+    asked = [(_while_scoring(flow, query, faces), query) for flow, query in asked]
     carried, readers = _carried(groups, faces, asked), []
     for place, (flow, query) in enumerate(asked):
         if place == carried:
@@ -72,6 +74,22 @@ def folded(
             readers.append(_reading(flow, query, faces, upward))
     for states, weight in methods.fold(groups, [reader for reader, _ in readers], owners, drawn).items():
         yield tuple([result(state) for (_, result), state in zip(readers, states, strict=True)]), weight
+
+
+def _while_scoring(flow: Flow, query: Query, faces: Sequence[Outcome]) -> Flow:
+    """A count is done with the last face that scores, so the rolls need not be followed past it for its sake."""
+    points = _points(query, faces) if query.score and flow.most else []
+    if not points or points[-1] or min(points) < 0:
+        return flow
+    last = max((face for face, point in enumerate(points) if point), default=0)
+
+    def step(state: Any, face: int, counts: Any) -> tuple[Any, int]:
+        if state is _PAST:
+            return _PAST, 0
+        state, count = flow.step(state, face, counts)
+        return _PAST if face == last else state, count
+
+    return flow._replace(step=step, done=lambda state: state is _PAST or flow.done(state), exact=False)
 
 
 def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -> Answering:

@@ -181,3 +181,11 @@ def test_two_counts_of_a_rolled_number_of_dice_are_little_work():
     with Budget(400_000):
         wounds = evaluate("let w = (60d6cs>=3)d6 in (count(w, {4, 5}))d6cs<=3 + count(w, 6)")
     assert wounds.weights() == {n: comb(60, n) * 2**n * 7 ** (60 - n) for n in range(61)}
+
+
+def test_a_count_is_not_followed_past_its_last_face():
+    """A product of 54 is one 20 and two 17s: with two dice or more from 18 up, the best three come to more."""
+    with Budget(1_500_000):
+        found = evaluate("let r = 100d20 in highest(r, 3) * count(r, >=18)")
+    two_17s = 17**99 - 16**99 - 99 * 16**98  # among the other dice, with none higher
+    assert found.probability(54) == Fraction(100 * two_17s, 20**100)
