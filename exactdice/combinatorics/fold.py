@@ -58,6 +58,7 @@ class Folding:
         one: Any = big.fmpz(1) if self._widest > _WIDE else 1
         self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): one}}
         self.ended: dict[States, int] = defaultdict(int)
+        self._last_deals: dict[Left, tuple[Any, Left, int]] = {}
         self._decks = drawn or {}
         self._drawn = [group in self._decks for group in range(len(groups))]
         self._pools = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
@@ -84,21 +85,14 @@ class Folding:
     def deal(self, face: int) -> Iterator[None]:
         """Give the face to every possible number of the dice left.
 
-        Long work pauses now and then, and `moves` then tells of the rolls that are made so far. The dice that do not
-        show the last face but one must show the last. So both are dealt at once, and the largest table is never made.
+        Long work pauses now and then, and `moves` then tells of the rolls that are made so far.
         """
         going, self._going = self._going, defaultdict(lambda: defaultdict(int))
         faces = [face, face + 1] if face + 2 == len(self._now) else [face]
         steps = [[self._numbered_step(place, one) for one in faces] for place in range(len(self.readers))]
-        last_deal = cache(lambda left: next(zip(*self._deals(face + 1, left), strict=True)))
         work, pause, adder = 0, _LONG // (1 + self._widest // _WIDE), self.adder
         for left, rolls in going.items():
-            counts, rests, ways = self._deals(face, left)
-            counts_by_face = [counts]
-            if len(faces) > 1:
-                last_counts, rests, last_ways = zip(*map(last_deal, rests), strict=True)
-                counts_by_face.append(last_counts)
-                ways = list(map(mul, ways, last_ways))
+            counts_by_face, rests, ways = self._deals_of(faces, left)
             targets = list(map(self._going.__getitem__, rests))
             rows = [_Rows(own, counts_by_face, adds=place == adder) for place, own in enumerate(steps)]
             for numbers, weight in rolls.items():
@@ -163,6 +157,22 @@ class Folding:
 
     def _choices(self, face: int, left: Left) -> list[range]:
         return list(map(_may_take, left, self._now[face], self._later[face], self._drawn))
+
+    def _deals_of(self, faces: Sequence[int], left: Left) -> tuple[list[Sequence[Any]], Iterable[Left], list[int]]:
+        """As `_deals`, with counts for each face: of one, or of the last two.
+
+        The dice that do not show the last but one must show the last. So the largest table need never be made.
+        """
+        counts, rests, ways = self._deals(faces[0], left)
+        if len(faces) == 1:
+            return [counts], rests, ways
+        last_counts, rests, last_ways = zip(*map(self._last_deal, rests), strict=True)
+        return [counts, last_counts], rests, list(map(mul, ways, last_ways))
+
+    def _last_deal(self, left: Left) -> tuple[Any, Left, int]:
+        if left not in self._last_deals:
+            (self._last_deals[left],) = zip(*self._deals(len(self._now) - 1, left), strict=True)
+        return self._last_deals[left]
 
     def _deals(self, face: int, left: Left) -> tuple[Sequence[Any], Iterable[Left], list[int]]:
         """For each way for these dice to show the face: how many do, the dice left after it, and its weight."""
