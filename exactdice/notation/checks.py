@@ -130,6 +130,8 @@ def _check_given(given: Given, allowed: bool, bindings: Bindings, parameters: se
                 "a given in a rule conditions only the rolls made in it, and an argument is rolled before the call; "
                 "put it after the call, as in: let r = 2d6 in rule(r) given r > 7"
             )
+        if rolls_in(given.test, bindings) and not rolls_in(given, {}):  # all its rolls have names already
+            raise given.test.error("this test shares no roll with the value, so it would change nothing; leave it out")
         value, test = given.value.text, given.test.text
         name = "r"
         while name in re.findall(r"\w+", test):  # it must hide none of the user's own

@@ -193,6 +193,8 @@ class _Scope:
         if call.key != call.name:
             raise call.error(f"{call.name} is an argument, which is rolled once, so it cannot be called")
         own = [spelling(key) for key in (*linker.unlinked, *linker.definitions) if self._is_rule(key)]
+        if call.name in own:
+            raise call.error(f"{call.name} is not declared here; a rule must come before the names that call it")
         raise call.error(no_such("function", call.name, [*own, *linker.functions]))
 
     def _rule(self, key: str) -> Rule:

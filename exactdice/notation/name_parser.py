@@ -47,7 +47,8 @@ def name_problem(name: str) -> str | None:
     if name.lower() in KEYWORDS:
         return f'"{name}" is a word of the notation, so it cannot be a name'
     if DICE_WORD.fullmatch(name.lower()):
-        return f'"{name}" reads as dice, so it cannot be a name'
+        letter = "" if name[0] in "dD" else f" ({name[0]} stands for d in some languages)"
+        return f'"{name}" reads as dice{letter}, so it cannot be a name'
     return None
 
 

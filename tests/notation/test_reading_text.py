@@ -72,6 +72,7 @@ def test_same_roll(typed, plain):
         ("2d6 + skil", 7, ["--set skil=3"]),
         ("nd6", 1, ["(n)d6"]),
         ("let d6 = 1 in 2", 5, ["reads as dice"]),
+        ("let t1 = 1 in 2", 5, ["reads as dice", "t stands for d"]),
         ("1 < d6 < 4", 8, ["chained"]),
         ("if d6 then 1 else 2", 4, ["yes/no"]),
         ("if d6 > 1 then 1", 17, ['"else"']),

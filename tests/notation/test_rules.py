@@ -121,6 +121,8 @@ def test_two_large_pools_are_not_listed_for_their_other_names(text):
         ("let skill = 0, c = d6 + skill in c(1)", r"c\(skill=2\)"),
         ("let f() = g(), x = f(), g() = x in x", "reads x"),
         ("let f() = d6 in f() given f() > 3", "shares no roll"),
+        ("let r = d20, hurt = 2d6 in hurt given r >= 15", "would change nothing"),
+        ("let x = f(1), f(a) = a in x", "must come before"),
         ("let t = 3, b = 1, go = d6 + b in go(t=4)", 'no name in it called "t". Choose from: b'),
         ("let r = d6, f() = r in mean(f())", "one roll made outside"),
         ("let f(x) = mean(x) in f(d6!)", "capped"),
