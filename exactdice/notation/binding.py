@@ -27,6 +27,7 @@ from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
 from exactdice.notation.step import Step, Suspended
+from exactdice.notation.sums import Unknown, sums_of
 from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
 from exactdice.notation.uses import uses_of
 from exactdice.notation.values import (
@@ -90,6 +91,11 @@ class Binder:
         return lru_cache(maxsize=64)(partial(_sightings, compared.Merger()))
 
     @cached_property
+    def _pinnings(self) -> Callable[..., list[margins.Pinning]]:
+        """Likewise of two opposed rolls."""
+        return lru_cache(maxsize=64)(margins.pinnings)
+
+    @cached_property
     def _rolls(self) -> Callable[..., list[Case]]:
         """An inner pool is listed for every roll of the outer ones. Each list may be long, so few are kept."""
         return lru_cache(maxsize=4)(_rolls)
@@ -109,17 +115,29 @@ class Binder:
             step.value(let.value, uses.pool)
         if let not in step.names and (reordered := _reordered(let, value, step.as_pool)):
             return step.passed(reordered)
+        if isinstance(value, Unbounded) and len(trace.reads) == 1:
+            return step.take(self._following(step, let, value, trace))
         step.take(Result(None, trace))
         if isinstance(value, Distribution) and (called := _calls_at_once(step, let, value)) is not None:
             return called
         return step.take(self._with(step, let, value))
+
+    def _following(self, step: Step, let: Let, roll: Unbounded, trace: Trace) -> Result:
+        """For a roll that is made from an Open one, as in `let a = d6!, total = a + 2 in if total > 8 then a else 0`.
+
+        To unroll it reads that case once. If the body reads the case too, this name is left Open with it instead.
+        """
+        (case,), result = trace.reads, self._with(step, let, roll)
+        if case in result.trace.reads:
+            result, trace = self._body(step, let, Open(roll, case)), trace._replace(reads=())
+        return Result(result.value, trace.then(result.trace))
 
     def _with(self, step: Step, let: Let, value: Value) -> Result:
         """The body, for each case of the value."""
         uses = uses_of(let, step.as_pool)
         if is_fixed(value) or isinstance(value, Rolled | Sighted):  # Failed matters only to a branch that reads it
             return self._body(step, let, value)
-        if isinstance(value, Roll) and (result := margins.by_margin(step, let, value)):
+        if isinstance(value, Roll) and (result := margins.by_margin(step, let, value, self._pinnings)):
             return result
         if isinstance(value, Distribution):
             return self._try_each(step, let, _distinct(step, let, value))
@@ -219,7 +237,8 @@ class Binder:
                 _check_settled(result.value)
             # A fault that an undecided read led to may lie in a branch that a deeper case rules out.
             undecided = any(case.token in result.trace.reads for case in cases)
-            met = met.otherwise(result.trace._replace(reads=()))
+            if depth == 1 or result.trace.added > met.added + 2 * depth * met.scaled:  # others may come of the depth
+                met = met.otherwise(result.trace._replace(reads=()))
             if not undecided or depth > 4 * met.added * met.scaled:
                 return result
             depth *= 2
@@ -229,7 +248,7 @@ def _reordered(let: Let, value: Value, as_pool: bool) -> Node | None:
     if type(value) is Pool:
         return ordering.for_pool(let, uses_of(let, as_pool), value)
     if isinstance(value, Roll) and isinstance(let.body, Let):
-        return margins.turned(let, as_pool)
+        return margins.reordered(let, as_pool)
     return None
 
 
@@ -261,7 +280,7 @@ def _read_once(let: Let, case: Case, result: Result) -> Result:
 def _distinct(step: Step, let: Let, roll: Distribution) -> list[Case]:
     """The outcomes with their weights. Numbers in one zone are one case, as are records alike in each field read."""
     if roll.numeric:
-        if edges := compared.edges_of_total(let, step.names, step.as_pool):
+        if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names):
             return [Case(sum(zone.values()), min(zone)) for zone in compared.by_zone(roll, edges)]
         return [Case(weight, outcome) for outcome, weight in roll.weight_of.items()]
     uses = uses_of(let, step.as_pool)

@@ -5,11 +5,11 @@ Answers on the same side of each number are all one to the body. So one stands f
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
 from math import ceil, floor
 from typing import Any, TypeAlias
 
@@ -26,38 +26,50 @@ from exactdice.notation.answering import Answers, answers
 from exactdice.notation.shortcuts import NotWhole, shortcut_to_setting
 from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
-from exactdice.notation.sums import widest_sums
-from exactdice.notation.syntax import Let, Name, Node
-from exactdice.notation.uses import chain_of, uses_of
+from exactdice.notation.sums import Sum, Term, Unknown, sums_of
+from exactdice.notation.syntax import Let, Node
+from exactdice.notation.uses import uses_of
 from exactdice.notation.values import Look, Names
 
 Edges: TypeAlias = tuple[int, ...]  # the numbers that an answer is compared with, ascending
-Test: TypeAlias = tuple[Node, dict[Node, int]]  # one term of a comparison, and the factors of them all
 
 
 def edges_of(step: Step, let: Let, pool: Pool, looks: Sequence[Look]) -> tuple[Edges, ...]:
     """For each look, and none for one whose answer is used in any other way. Empty if no look has any."""
-    if len(looks) < 2 or not any((tests := _tests_of(let, step.as_pool)).values()):
+    if len(looks) < 2 or not any(one.is_test for one in sums_of(let, step.as_pool)):
         return ()
     if not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
         return ()
-    known = _fixed_names(let, step.names)
     edges, needed = {look: set[int]() for look in looks}, set[Look]()
-    for read, its_tests in tests.items():
+    for read in filter(None, uses_of(let, step.as_pool).reads):
         asked = looks_of(step.evaluator, [read], step.names, let.key)
-        if len(asked) == 1 and (own := _edges(its_tests, known)):  # a read that asks one thing is its answer
+        own = ties(Unknown(read), sums_of(let, step.as_pool), step.names)
+        if len(asked) == 1 and own:  # a read that asks one thing is its answer
             edges[asked[0]].update(map(floor, own), map(ceil, own))
         else:
             needed.update(asked)
     return tuple(() if look in needed else tuple(sorted(edges[look])) for look in looks)
 
 
-def edges_of_total(let: Let, names: Names, as_pool: bool, apart: Collection[Node] = ()) -> list[Number] | None:
-    """For a name that is no pool, ascending. None if any read is not such a test, other than those set `apart`."""
-    tests = [its_tests for read, its_tests in _tests_of(let, as_pool).items() if read not in apart]
-    if not all(tests) or uses_of(let, as_pool).pool or uses_of(let, as_pool).has_fields:
-        return None
-    return _edges(chain(*tests), _fixed_names(let, names))
+def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
+    """The values of a term at which its tests are ties, ascending. None unless it is only tested against numbers."""
+    edges = set[Number]()
+    for factors, is_test in sums:
+        if term not in factors:
+            continue
+        others = [(factor, _number(other, names)) for other, factor in factors.items() if other != term]
+        if not is_test or not factors[term] or any(number is None for _, number in others):
+            return None
+        edges.add(divide(-sum(factor * number for factor, number in others), factors[term]))
+    return sorted(edges)
+
+
+def _number(term: Term, names: Names) -> Any:
+    """None unless it is a whole number that is known before the name is rolled."""
+    if isinstance(term, Node) and term.free() <= names.keys() and (quick := shortcut_to_setting(term)):
+        with suppress(NotWhole):
+            return quick(names)
+    return None
 
 
 def zones(roll: Roll, edges: Sequence[Number]) -> Iterator[tuple[Number, Roll]]:
@@ -78,48 +90,6 @@ def by_zone(roll: Distribution, edges: Sequence[Number]) -> list[dict[Number, in
     limits.charge(costs.merging_cases(len(outcomes)))
     starts = {find(outcomes, edge) for edge in edges for find in (bisect_left, bisect_right)}
     return [dict(islice(weights, stop - start)) for start, stop in pairwise(sorted({0, *starts, len(outcomes)}))]
-
-
-def _tests_of(let: Let, as_pool: bool) -> dict[Node, list[Test]]:
-    """For each read, the tests of it, if they are its only use. A later name passes its value on to its own reads."""
-    if as_pool not in let.compared:
-        tests = {term: one.factors for term, one in widest_sums(let).items() if one.is_test and one.factors[term]}
-        named = {later.value: uses_of(later, as_pool).reads for later in chain_of(let.body)}
-        found = {}
-        for read in filter(None, uses_of(let, as_pool).reads):
-            uses = named.get(read, [read])
-            found[read] = [(use, tests[use]) for use in uses if use in tests and (use is read or isinstance(use, Name))]
-            if len(found[read]) < len(uses):
-                found[read] = []
-        let.compared[as_pool] = found
-    kept: dict[Node, list[Test]] = let.compared[as_pool]
-    return kept
-
-
-def _edges(tests: Iterable[Test], known: Names) -> list[Number] | None:
-    """Where each test is a tie. None unless all their other terms are known."""
-    edges = set[Number]()
-    for own, factors in tests:
-        others = [(factor, _number(term, known)) for term, factor in factors.items() if term is not own]
-        if any(number is None for _, number in others):
-            return None
-        edges.add(divide(-sum(factor * number for factor, number in others), factors[own]))
-    return sorted(edges)
-
-
-def _fixed_names(let: Let, names: Names) -> Names:
-    known = {key: names[key] for key in let.body.free() - {let.key}}
-    for later in chain_of(let.body):
-        known[later.key] = _number(later.value, known)
-    return known
-
-
-def _number(node: Node, known: Names) -> Any:
-    """None unless it is a whole number that is known before the pool is rolled."""
-    if node.free() <= known.keys() and (quick := shortcut_to_setting(node)):
-        with suppress(NotWhole):
-            return quick(known)
-    return None
 
 
 class Merger:

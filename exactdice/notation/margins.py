@@ -1,112 +1,172 @@
-"""Two names that are read only by their margin, as in `let a = d8!, b = d6! in if a > b then a - b else 0`.
+"""Two names that are read by their margin, as in `let a = d8!, b = d6! in if a > b then a - b else 0`.
 
-Say that every sum with b in it has k times as much of a. Those sums are the same if a is any fixed s, and b is
-b + k (a - s). So one roll does for both: it has far fewer cases than the pair, and may explode.
+Say that every sum with both in it has them in one proportion, j a + k b. Any pair that comes to the same will then do.
+So one name is pinned to a fixed value and the other makes up the margin: one roll, with far fewer cases than the pair.
 
-One of the names may be compared with fixed numbers too. It is bound first, and taken zone by zone, with an s from each.
+Each may be compared with fixed numbers too. They are then taken zone by zone, and the pair must stay in its zones. From
+the lowest of both, a margin above theirs is reached by raising one name, and a margin below by raising the other.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
 
+from exactdice.dice.distribution import Distribution, denominator
 from exactdice.dice.outcomes import Number, number
 from exactdice.dice.roll import Roll
+from exactdice.errors import UnboundedError
 from exactdice.notation import compared, ordering
 from exactdice.notation.results import Result, either
 from exactdice.notation.step import Step
-from exactdice.notation.sums import Sum, widest_sums
-from exactdice.notation.syntax import Arithmetic, Let, Literal, Name, Node
+from exactdice.notation.sums import Sum, Unknown, proportions, sums_of
+from exactdice.notation.syntax import Let, Literal, Name, Node
 from exactdice.notation.uses import chain_of, uses_of
 from exactdice.notation.values import Failed, Names, Pending
 
+_WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
+_SPARSE = 20  # places from one outcome to the next, on average
+
+
+class Side(NamedTuple):
+    """One of the two names, as it is in one case of the names outside."""
+
+    let: Let
+    rolling: Let  # binds just this name, around all that follows the two
+    factor: Number
+    edges: tuple[Number, ...] = ()
+    roll: Any = None
+
 
 class Margin(NamedTuple):
-    """In `body`, the later name has the name `key` added to it, which stands for k (a - s)."""
-
-    terms: frozenset[Node]  # of those sums
-    factor: Fraction
-    key: str
-    body: Node
+    sides: list[Side]
+    tests: list[list[Sum]]  # of each name without the other
+    reordered: Node | None  # to be worked out instead, if other names are bound between them
 
 
-def turned(let: Let, as_pool: bool) -> Let | None:
-    """The same `let` with a later name bound first, if that gives it a margin."""
-    found = _plan(let, as_pool)
-    return found if isinstance(found, Let) else None
+Pinning: TypeAlias = tuple[Number, Let, Names]  # a share, the `let` to go on with, and the names that it needs
 
 
-def edges_of(let: Let, names: Names, as_pool: bool) -> list[Number] | None:
-    """Between the zones of its roll, if the body reads no more than the zone and any margin."""
-    margin = _plan(let, as_pool)
-    return compared.edges_of_total(let, names, as_pool, margin.terms if isinstance(margin, Margin) else ())
+def margin_of(let: Let, as_pool: bool) -> Margin | None:
+    """With the first later name that will do."""
+    if as_pool not in let.margins:
+        found = (_margin(let, later, as_pool) for later in chain_of(let.body))
+        let.margins[as_pool] = next(filter(None, found), None)
+    kept: Margin | None = let.margins[as_pool]
+    return kept
 
 
-def by_margin(step: Step, let: Let, roll: Roll) -> Result | None:
-    """The value of the `let`. None if it has no margin; or fails, as it does if the later name is no number."""
-    if not isinstance(margin := _plan(let, step.as_pool), Margin) or let in step.names or not roll.numeric:
+def _margin(let: Let, later: Let, as_pool: bool) -> Margin | None:
+    """A name that is read once has no cases to save."""
+    if uses_of(let, as_pool).pool or uses_of(later, as_pool).pool or uses_of(later, as_pool).once:
         return None
-    if (edges := edges_of(let, step.names, step.as_pool)) is None:
+    sums, pair = sums_of(let, as_pool), (Unknown(let), Unknown(later))
+    factors = proportions([one for one in sums if all(name in one.factors for name in pair)], pair)
+    if not factors or not all(factors):
         return None
+    alone = [one for one in sums if sum(name in one.factors for name in pair) == 1]
+    if not all(one.is_test for one in alone):
+        return None
+    tests = [[one for one in alone if name in one.factors] for name in pair]
+    sides = [Side(own, _rolling(own, later.body), factor) for own, factor in zip((let, later), factors, strict=True)]
+    if later is let.body and let.key not in later.value.free():
+        return Margin(sides, tests, reordered=None)
+    if together := ordering.side_by_side(let, later):
+        return Margin(sides, tests, together)
+    return None
 
-    def cases() -> Iterator[tuple[Number, Result]]:
-        for share, zone in compared.zones(roll, edges):
-            fixed = _an_outcome(zone)
-            more = Pending(Literal((zone - fixed) * margin.factor).over(let), {})
-            names = step.names | {let.key: fixed, margin.key: more}
-            yield share, step.evaluator.evaluate(margin.body, names, step.as_pool)
 
-    result = either(cases())
-    return None if type(result.value) is Failed else result
+def _rolling(let: Let, body: Node) -> Let:
+    return Let(let.name, let.key, Name(let.name, _key_of_rest(let)).over(let), body).over(let)
 
 
-def _an_outcome(zone: Roll) -> Number:
-    """With both ends open there are no edges, and any number will do."""
+def _key_of_rest(let: Let) -> str:
+    """Of the roll with which this name makes up the margin."""
+    return f"{let.key}#margin"
+
+
+def reordered(let: Let, as_pool: bool) -> Node | None:
+    margin = margin_of(let, as_pool)
+    return margin and margin.reordered
+
+
+def by_margin(step: Step, let: Let, roll: Roll, pinned: Callable[[Side, Side], list[Pinning]]) -> Result | None:
+    """The value of the `let`, or None if it is to be had in the usual way. `pinned` is `pinnings`, with a cache."""
+    if not isinstance(let.body, Let) or let in step.names:
+        return None
+    if not (margin := margin_of(let, step.as_pool)) or margin.reordered:
+        return None
+    sides, (later_roll, trace) = [], step.result(let.body.value)
+    for side, tests, its_roll in zip(margin.sides, margin.tests, (roll, later_roll), strict=True):
+        edges = compared.ties(Unknown(side.let), tests, step.names)
+        if edges is None or not isinstance(its_roll, Roll) or not its_roll.numeric:
+            return None
+        sides.append(side._replace(edges=tuple(edges), roll=its_roll))
+    if roll.open_ends or later_roll.open_ends:  # it takes long to tell whether two of these are the same
+        pinned = pinnings
+    if not (cases := pinned(*sides)):
+        return None
+    evaluate = step.evaluator.evaluate
+    result = either((share, evaluate(rolling, step.names | names, step.as_pool)) for share, rolling, names in cases)
+    if type(result.value) is Failed and isinstance(result.value.error, UnboundedError):
+        return None  # the name that was made endless may be finite in the usual way
+    return Result(result.value, trace.then(result.trace))
+
+
+def pinnings(first: Side, second: Side) -> list[Pinning]:
+    """The cases of the two names. Empty if they cannot stay in their zones, or are quicker tried one by one."""
+    has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
+    if (first.edges and second.edges and not has_corner) or _is_sparse(first.roll) or _is_sparse(second.roll):
+        return []
+    pairs = list(product(compared.zones(first.roll, first.edges), compared.zones(second.roll, second.edges)))
+    if not first.roll.open_ends and len(first.roll.weight_of) <= _WORTH * len(pairs):
+        return []
+    found = []
+    for (p, a), (q, b) in pairs:
+        in_zones = _in_zones(first._replace(roll=a), second._replace(roll=b))
+        found += [(p * q * share, rolling, names) for share, rolling, names in in_zones]
+    return found
+
+
+def _is_sparse(roll: Roll) -> bool:
+    """Few pairs would then share a margin."""
+    if not isinstance(roll, Distribution):
+        return False
+    outcomes = roll.outcomes()
+    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) > _SPARSE * len(outcomes))
+
+
+def _in_zones(first: Side, second: Side) -> Iterator[Pinning]:
+    margin = _times(first.roll, first.factor) + _times(second.roll, second.factor)
+    if not second.edges:
+        yield _pinning(1, first, second, margin)
+    elif not first.edges:
+        yield _pinning(1, second, first, margin)
+    else:
+        corner = _nearest(first.roll) * first.factor + _nearest(second.roll) * second.factor
+        for share, part in compared.zones(margin, [corner]):
+            if (_nearest(part) - corner) * second.factor >= 0:
+                yield _pinning(share, first, second, part)
+            else:
+                yield _pinning(share, second, first, part)
+
+
+def _pinning(share: Number, pinned: Side, other: Side, margin: Roll) -> Pinning:
+    at = _nearest(pinned.roll)
+    rest = Literal(_times(margin - at * pinned.factor, Fraction(1, other.factor))).over(other.let)
+    return share, other.rolling, {pinned.let.key: at, _key_of_rest(other.let): Pending(rest, {})}
+
+
+def _times(roll: Roll, factor: Number) -> Roll:
+    """A product is dear, and most factors are signs."""
+    if abs(factor) != 1:
+        return roll * factor
+    return roll if factor > 0 else -roll
+
+
+def _nearest(zone: Roll) -> Number:
+    """Its lowest outcome, or else its highest. With neither it has no edges, and any number will do."""
     for end, share in (("lowest", 0), ("highest", 1)):
         if end not in zone.open_ends:
             return number(zone.quantile(share))
     return 0
-
-
-def _plan(let: Let, as_pool: bool) -> Margin | Let | None:
-    if as_pool not in let.margins:
-        let.margins[as_pool] = _found(let, as_pool) if isinstance(let.body, Let) else None
-    kept: Margin | Let | None = let.margins[as_pool]
-    return kept
-
-
-def _found(let: Let, as_pool: bool) -> Margin | Let | None:
-    """With the first later name that will do."""
-    widest = widest_sums(let)
-    for later in chain_of(let.body):
-        if factor := _factor(let, later, widest, as_pool):
-            terms = frozenset(term for term, one in widest.items() if _amount(one, later))
-            more = Name(let.name, f"{let.key}#margin").over(let)
-            return Margin(terms, factor, more.key, _adding(let.body, later, more))
-    for later in chain_of(let.body):
-        if _factor(later, let, widest, as_pool):
-            return ordering.with_first(let, later)
-    return None
-
-
-def _factor(a: Let, b: Let, widest: Mapping[Node, Sum], as_pool: bool) -> Fraction | None:
-    """The k of these names, if they have one. A name that is read once has no cases to save."""
-    uses = uses_of(b, as_pool)
-    sums = [widest[read] for read in uses.reads if isinstance(read, Name) and read in widest]
-    if uses.once or len(sums) < len(uses.reads) or not all(_amount(one, b) for one in sums):
-        return None
-    factor, *others = {Fraction(_amount(one, a), _amount(one, b)) for one in sums}
-    return None if others else factor
-
-
-def _amount(one: Sum, of: Let) -> int:
-    return sum(factor for term, factor in one.factors.items() if isinstance(term, Name) and term.key == of.key)
-
-
-def _adding(chain: Node, later: Let, more: Node) -> Let:
-    """The same chain of `let`s, with more added to the value of one."""
-    assert isinstance(chain, Let)
-    if chain is later:
-        value = Arithmetic([later.value, more], ("+",)).over(later.value)
-        return Let(later.name, later.key, value, later.body).over(later)
-    return Let(chain.name, chain.key, chain.value, _adding(chain.body, later, more)).over(chain)

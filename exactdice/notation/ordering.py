@@ -1,9 +1,11 @@
 """Names that are bound ahead of their place, as `t` is in `let r = 6d10!, t = 7 in count(r, >= t) - count(r, 1)`.
 
 The reads of a finite pool wait for the names that they need. Those of an exploding pool cannot, since it is unrolled
-where it is bound. But names that do not read each other mean the same in any order.
+where it is bound. And two names are read by their margin only if they are bound side by side. But names that do not
+read each other mean the same in any order.
 """
 
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from exactdice.dice.parts import is_finite
@@ -12,8 +14,12 @@ from exactdice.notation.syntax import Let, Node
 from exactdice.notation.uses import Uses, chain_of
 
 
-class _Early(Let):
-    """It is not passed again, so two pools cannot change places for ever."""
+class _Moved(Let):
+    """It does not move again for a margin, so that names cannot change places for ever."""
+
+
+class _Early(_Moved):
+    """Nor is it passed again for a pool."""
 
 
 def for_pool(let: Let, uses: Uses, pool: Pool) -> Node | None:
@@ -22,20 +28,37 @@ def for_pool(let: Let, uses: Uses, pool: Pool) -> Node | None:
         return None
     if not let.reordered:
         needs_later = any(uses.later & read.free() for read in uses.reads if read)
-        orders = (with_first(let, later) for later in chain_of(let.body))
+        orders = (_with_first(let, later) for later in chain_of(let.body))
         let.reordered = (next(filter(None, orders), None) if needs_later else None,)
     return let.reordered[0]
 
 
-def with_first(let: Let, later: Let) -> Let | None:
-    """The same chain with a later name bound first, if that means the same."""
-    passed = [let, *takewhile(lambda one: one is not later, chain_of(let.body))]
+def _with_first(let: Let, later: Let) -> Node | None:
+    passed = [let, *_between(let, later)]
     if not all(_may_swap(one, later) for one in passed):
         return None
-    body = later.body
-    for one in reversed(passed):
-        body = Let(one.name, one.key, one.value, body).over(one)
-    return _Early(later.name, later.key, later.value, body).over(later)
+    return _chain([later], _chain(passed, later.body), _Early)
+
+
+def side_by_side(let: Let, later: Let) -> Node | None:
+    """The same chain with nothing between these two. None if the later one hangs on the first."""
+    before, after = list[Let](), [let]
+    for one in _between(let, later):
+        is_free = all(_may_swap(other, one) for other in after)
+        (before if is_free else after).append(one)
+    if isinstance(let, _Moved) or not all(_may_swap(one, later) for one in after):
+        return None
+    return _chain([*before, let], _chain([later, *after[1:]], later.body), _Moved)
+
+
+def _between(let: Let, later: Let) -> Iterator[Let]:
+    return takewhile(lambda one: one is not later, chain_of(let.body))
+
+
+def _chain(lets: Sequence[Let], body: Node, kind: type[Let] = Let) -> Node:
+    for one in reversed(lets):
+        body = kind(one.name, one.key, one.value, body).over(one)
+    return body
 
 
 def _may_swap(first: Let, later: Let) -> bool:

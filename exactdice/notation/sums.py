@@ -1,46 +1,144 @@
-"""The sums in the body of a `let`, each as terms with their factors. A comparison is one side less the other."""
+"""The sums through which the body of a `let` reads its name. A comparison is one side less the other.
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+If another roll gives each of them the same value, or in a test the same sign, the body cannot tell the two apart.
+A name or a parameter that only passes a sum on is seen through, as `b` is in `let a = d20, b = a + 5 in b >= 15`.
+"""
 
-from exactdice.notation.syntax import Arithmetic, Braces, Compare, Let, Name, Node, Prefix
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from exactdice.dice.outcomes import Number
+from exactdice.notation.shortcuts import shortcut
+from exactdice.notation.syntax import Arithmetic, Compare, Let, Name, Node, Prefix, RuleCall
+from exactdice.notation.uses import uses_of
+
+_MOST_CALLS = 200  # of rules, that the search follows
+
+
+class Unknown(NamedTuple):
+    """The roll that a `let` names, or the answer to a read of a pool."""
+
+    of: Node
+
+
+Term: TypeAlias = Unknown | Node  # a node is inside the `let`s that it needs
+Terms: TypeAlias = Sequence[tuple[Term, Number]]  # each with its factor
 
 
 class Sum(NamedTuple):
-    factors: dict[Node, int]  # by term
-    is_test: bool  # only its sign matters
+    factors: Mapping[Term, Number]
+    is_test: bool
 
 
-def sums_in(let: Let, named: Mapping[Node, Node]) -> Iterator[Sum]:
-    """Each comes before those inside it. A name in `named` stands for its value."""
-    nodes = list(let.body.walk(into_rules=False))
-    joining = {node.items[0] for node in nodes if isinstance(node, Braces)}  # where a plus sign may join pools
-    for node in nodes:
-        if isinstance(node, Compare):
-            yield Sum(dict([*_terms(node.left, 1, named), *_terms(node.right, -1, named)]), is_test=True)
-        elif isinstance(node, Arithmetic) and node not in joining:
-            yield Sum(dict(_terms(node, 1, named)), is_test=False)
-
-
-def widest_sums(let: Let) -> dict[Node, Sum]:
-    """For each term, the widest sum that it is a term of."""
-    found: dict[Node, Sum] = {}
-    for one in sums_in(let, {}):
-        for term in one.factors:
-            found.setdefault(term, one)
+def sums_of(let: Let, as_pool: bool) -> Sequence[Sum]:
+    """Every sum with its roll in it, or with a roll that is named in its body. Empty if they cannot all be told."""
+    if as_pool not in let.sums:
+        uses = uses_of(let, as_pool)
+        search = _Search(let, {Unknown(read) for read in uses.reads if read} if uses.pool else {Unknown(let)})
+        try:
+            search.take(let.body, _Scope({let.key: () if uses.pool else [(Unknown(let), 1)]}, (let,)))
+        except _Lost:
+            search.found = []
+        let.sums[as_pool] = search.found
+    found: Sequence[Sum] = let.sums[as_pool]
     return found
 
 
-def _terms(node: Node, factor: int, named: Mapping[Node, Node]) -> Iterator[tuple[Node, int]]:
-    match node:
-        case Arithmetic(is_sum=True):
-            for sign, term in zip(("+", *node.symbols), node.operands, strict=True):
-                yield from _terms(term, factor if sign == "+" else -factor, named)
-        case Arithmetic(symbols=("*",), operands=[Node(integer=int(times)), term] | [term, Node(integer=int(times))]):
-            yield from _terms(term, factor * times, named)
-        case Prefix(symbol="-"):
-            yield from _terms(node.operand, -factor, named)
-        case Name() if node in named:
-            yield from _terms(named[node], factor, named)
-        case _:
-            yield node, factor
+def proportions(sums: Iterable[Sum], terms: Sequence[Term]) -> tuple[Number, ...]:
+    """The factors of these terms, if they are in one proportion wherever any of them counts. Or else empty."""
+    rows = [row for one in sums if any(row := tuple(one.factors.get(term, 0) for term in terms))]
+    shapes = {tuple(Fraction(factor, next(filter(None, row))) for factor in row) for row in rows}
+    return rows[0] if len(shapes) == 1 else ()
+
+
+class _Lost(Exception):
+    """The search cannot see every read."""
+
+
+class _Scope(NamedTuple):
+    named: Mapping[str, Terms]  # by key, what a name stands for
+    passed: tuple[Let, ...]
+
+    def placed(self, node: Node) -> Node:
+        for let in reversed(self.passed):
+            if let.key in node.free():
+                node = Let(let.name, let.key, let.value, node).over(node)
+        return node
+
+
+class _Search:
+    def __init__(self, let: Let, own: Collection[Term]) -> None:
+        self.let, self.own = let, own
+        self.found: list[Sum] = []
+        self._rolled, self._calls = set(own), 0
+
+    def take(self, node: Node, scope: _Scope) -> None:
+        """A node whose value is used whole."""
+        self._note(list(self._terms(node, 1, scope)), is_test=False)
+
+    def _note(self, terms: Terms, is_test: bool) -> None:
+        if not self._rolled.isdisjoint(factors := self._gathered(terms)):
+            self.found.append(Sum(factors, is_test))
+
+    def _gathered(self, terms: Iterable[tuple[Term, Number]]) -> dict[Term, Number]:
+        """A roll that comes twice counts as used whole, since what stands in for it might be endless."""
+        factors: dict[Term, Number] = {}
+        for term, factor in terms:
+            if term in factors and term in self._rolled:
+                self.found.append(Sum({term: 1}, is_test=False))
+            factors[term] = factors.get(term, 0) + factor
+        return factors
+
+    def _terms(self, node: Node, factor: Number, scope: _Scope) -> Iterator[tuple[Term, Number]]:
+        match node:
+            case Arithmetic(is_sum=True):
+                for sign, term in zip(("+", *node.symbols), node.operands, strict=True):
+                    yield from self._terms(term, factor if sign == "+" else -factor, scope)
+            case Arithmetic(symbols=("*",), operands=[Node(integer=int(n)), term] | [term, Node(integer=int(n))]):
+                yield from self._terms(term, factor * n, scope)
+            case Arithmetic(symbols=("/",), operands=[term, Node(integer=int(n))]) if n:
+                yield from self._terms(term, Fraction(factor, n), scope)
+            case Prefix(symbol="-"):
+                yield from self._terms(node.operand, -factor, scope)
+            case Name() if scope.named.get(node.key):
+                yield from ((term, factor * its) for term, its in scope.named[node.key])
+            case _:
+                self._look_inside(node, scope)
+                yield Unknown(node) if Unknown(node) in self.own else scope.placed(node), factor
+
+    def _look_inside(self, node: Node, scope: _Scope) -> None:
+        if isinstance(node, Let):
+            while isinstance(node, Let):  # a chain may be too long to recurse
+                scope, node = self._past(node, scope), node.body
+            self.take(node, scope)
+        elif node.free().isdisjoint(scope.named):
+            return
+        elif isinstance(node, Compare):
+            self._note([*self._terms(node.left, 1, scope), *self._terms(node.right, -1, scope)], is_test=True)
+        elif isinstance(node, RuleCall):
+            self._follow(node, scope)
+        else:
+            for child in node.children():
+                self.take(child, scope)
+
+    def _follow(self, call: RuleCall, scope: _Scope) -> None:
+        """A rule that repeats is taken to use whole whatever it is given."""
+        self._calls += 1
+        if self._calls > _MOST_CALLS or (call.rule.circle and self.let.key in call.rule.captured):
+            raise _Lost
+        if not call.rule.circle:
+            self._look_inside(call.as_lets, scope)
+            return
+        for key in call.rule.captured & scope.named.keys():
+            self._note(scope.named[key], is_test=False)
+        for argument in call.arguments:
+            self.take(argument, scope)
+
+    def _past(self, let: Let, scope: _Scope) -> _Scope:
+        terms: Terms = list(self._gathered(self._terms(let.value, 1, scope)).items())
+        if not shortcut(let.value) and not any(term in self.own for term, _ in terms):
+            self._note(terms, is_test=False)
+            self._rolled.add(Unknown(let))
+            terms = [(Unknown(let), 1)]
+        return _Scope({**scope.named, let.key: terms}, (*scope.passed, let))

@@ -292,8 +292,7 @@ class Let(Node):
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body
         self.uses: dict[bool, Any] = {}  # for `uses_of` to keep what it finds
-        self.sums: dict[bool, Any] = {}  # likewise for `one_sum`
-        self.compared: dict[bool, Any] = {}  # `compared`
+        self.sums: dict[bool, Any] = {}  # likewise for `sums_of`
         self.margins: dict[bool, Any] = {}  # and `margins`
 
     def free(self) -> frozenset[str]:

@@ -6,7 +6,7 @@ from math import comb, floor
 
 import pytest
 
-from exactdice import DiceError, evaluate
+from exactdice import DiceError, UnboundedError, evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -18,6 +18,8 @@ def exploding(roll, sides):
 
 FINITE = {
     "d6": lambda roll: roll(range(1, 7)),
+    "d20": lambda roll: roll(range(1, 21)),
+    "d40 / 3": lambda roll: Fraction(roll(range(1, 41)), 3),
     "2d3 - 4": lambda roll: roll((1, 2, 3)) + roll((1, 2, 3)) - 4,
     "d{0, 2, 2, 7}": lambda roll: roll((0, 2, 2, 7)),
     "d5 / 2": lambda roll: Fraction(roll(range(1, 6)), 2),
@@ -38,9 +40,24 @@ MARGINS = {  # which exploding dice allow
     "if a >= 2 and a > b then floor((a - b) / 2) else -1": lambda a, b: floor((a - b) / 2) if b < a >= 2 else -1,
     "if 2 * b - 1 < 4 then 9 else (a > b) - (a < b)": lambda a, b: 9 if 2 * b - 1 < 4 else (a > b) - (a < b),
     "if a == 1 or -a < -5 then 7 else (a >= b) + (a > b)": lambda a, b: 7 if a == 1 or a > 5 else (a >= b) + (a > b),
+    "let f(x, y) = x - y > 0 in f(a, b) + 2 * f(b, a)": lambda a, b: (a > b) + 2 * (b > a),
+    "let f(x, n) = x >= n / 2 in f(a, 5) + (a > b) + (a == b)": lambda a, b: (2 * a >= 5) + (a >= b),
+    "let x = a + 2, y = b + 1 in (x > y) + (x == y) + (a / 2 < b / 2)": lambda a, b: (a + 1 >= b) + (a < b),
     "let f(x) = x + 1 in (f(a - b) > 0) + (a == b)": lambda a, b: (a - b + 1 > 0) + (a == b),
 }
+ZONED = {  # which they allow if they have a lowest outcome
+    "if a < 3 and b < 3 then 5 else (a > b) - (a < b)": lambda a, b: 5 if max(a, b) < 3 else (a > b) - (a < b),
+    "if b == 1 then 7 else if a > 1 and a > b then a - b else 0": lambda a, b: (
+        7 if b == 1 else (a > max(b, 1)) * (a - b)
+    ),
+    "(a > 4) + (b > 2) + 3 * (2 * b > a) + (a < 2 * b - 2)": lambda a, b: (
+        (a > 4) + (b > 2) + 3 * (2 * b > a) + (a < 2 * b - 2)
+    ),
+}
 OTHERS = {  # which come near to being margins or zones
+    "(a > 2) + (b > 2) + (a + b > 9) + (a + b < 6)": lambda a, b: (a > 2) + (b > 2) + (a + b > 9) + (a + b < 6),
+    "let f(n) = if n == 0 then a else f(n - 1) in f(1) + (a > b) + (a < b)": lambda a, b: a + (a != b),
+    "let x = a + 1, f(n) = if n == 0 then x else f(n - 1) in f(1) + (a > b) + (a < b)": lambda a, b: a + 1 + (a != b),
     "(a > b) + (a > 2 * b)": lambda a, b: (a > b) + (a > 2 * b),
     "(a > b) + (a + b > 4)": lambda a, b: (a > b) + (a + b > 4),
     "if a > b then a else b": max,
@@ -82,13 +99,17 @@ def written(rng, rolls, bodies, betweens):
 
 @pytest.mark.parametrize("seed", range(300))
 def test_finite_rolls_match_exactly(seed):
-    text, play = written(random.Random(seed), FINITE, MARGINS | OTHERS, [*BETWEEN])
+    text, play = written(random.Random(seed), FINITE, MARGINS | ZONED | OTHERS, [*BETWEEN])
     assert evaluate(text).probabilities() == every_path(play)[0], text
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(150))
 def test_exploding_rolls_match_but_for_the_rarest(seed):
-    text, play = written(random.Random(seed), ENDLESS | {"d6": FINITE["d6"]}, MARGINS, ["c = 2", "c = d2"])
+    rolls, bodies, betweens = ENDLESS | {"d6": FINITE["d6"]}, MARGINS, ["c = 2", "c = d2"]
+    if seed % 2:
+        del rolls["5 - d3!"]
+        bodies, betweens = MARGINS | ZONED, [*BETWEEN]
+    text, play = written(random.Random(seed), rolls, bodies, betweens)
     wanted, left_out = every_path(play, rarest=10**8)
     found = evaluate(text)
     assert left_out < Fraction(1, 10**6)
@@ -100,6 +121,35 @@ def test_a_tie_of_two_exploding_dice():
     """Both stop at once with 5/36, or both explode with 1/36 and start again."""
     found = evaluate('let a = d6!, b = d6! in if a > b then "win" else if a == b then "tie" else "lose"')
     assert found.probabilities() == {"win": Fraction(3, 7), "tie": Fraction(1, 7), "lose": Fraction(3, 7)}
+
+
+def test_a_name_that_is_made_from_an_exploding_one():
+    """The total passes 9 when the die shows 6 and then anything but a 1."""
+    found = evaluate("let a = d6!, total = a + 2 in if total > 9 or total == 3 then a else 0")
+    assert [found.probability(n) for n in (1, 7, 8)] == [Fraction(1, 6), 0, Fraction(1, 36)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let a = d6!, b = a + d6! in b > 2 * a or b == a + 1",
+        "let a = 7 - d6!, b = 7 - d6! in if b <= a then abs(8 - b + a) else a",
+    ],
+)
+def test_names_that_no_depth_decides_are_refused_early(text):
+    with Budget(1_000_000), pytest.raises(UnboundedError):
+        evaluate(text)
+
+
+def test_a_plain_roll_may_come_twice_in_a_margin_of_pool_reads():
+    """Each die ends on a 1 with 1/5, and has 2/5 hits on average."""
+    found = evaluate("let r = 3d6!, ones = count(r, 1), hits = count(r, >=5) in 0 - ones - ones + hits")
+    assert found.mean() == 3 * (Fraction(2, 5) - 2 * Fraction(1, 5))
+
+
+def test_outcomes_far_apart_are_tried_one_by_one():
+    found = evaluate("let a = d6!, b = d{0, 10^9} in (a + b > 5) + (a + b == 5)")
+    assert found.probability(0) == Fraction(1, 2) * Fraction(4, 6)
 
 
 def test_a_margin_in_a_rule_that_repeats():
