@@ -340,7 +340,7 @@ def unrolled(roll: Roll, depth: int) -> list[tuple[Fraction, Any]]:
             cases.append((chance, part))
         else:
             cases += [(chance * share, value) for share, value in unrolled(part, depth)]
-    return sorted(cases, key=lambda case: not isinstance(case[1], Roll))
+    return sorted(cases, key=lambda case: not isinstance(case[1], Roll))  # so that too little depth shows at once
 
 
 def clamped(roll: Roll, lowest: Number | None = None, highest: Number | None = None) -> Roll:

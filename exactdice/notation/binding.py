@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from math import prod
 from operator import attrgetter
 from typing import NamedTuple
@@ -229,7 +230,11 @@ class Binder:
             limits.foresee(costs.trying_cases(cases, let.body.size, rounds))
 
     def _unroll(self, step: Step, let: Let, cases_at: Callable[[int], Iterable[Case]]) -> Result:
-        depth, met = 1, Trace()
+        """Ever deeper, until the body is decided or the depth is well past every number that it has met.
+
+        The cases of a name made from this one are met too, and grow with the depth. A fixed number comes up again.
+        """
+        depth, met, reaches = 1, Trace(), list[float]()
         while True:
             cases = list(cases_at(depth))
             result = self._try_each(step, let, cases)
@@ -237,9 +242,10 @@ class Binder:
                 _check_settled(result.value)
             # A fault that an undecided read led to may lie in a branch that a deeper case rules out.
             undecided = any(case.token in result.trace.reads for case in cases)
-            if depth == 1 or result.trace.added > met.added + 2 * depth * met.scaled:  # others may come of the depth
-                met = met.otherwise(result.trace._replace(reads=()))
-            if not undecided or depth > 4 * met.added * met.scaled:
+            met = met.otherwise(result.trace._replace(reads=()))
+            reaches.append(4 * met.added * met.scaled)
+            steady = max([reaches[0], *[reach for before, reach in pairwise(reaches) if reach == before]])
+            if not undecided or depth > min(reaches[-1], 2 * steady):
                 return result
             depth *= 2
 

@@ -52,7 +52,10 @@ def edges_of(step: Step, let: Let, pool: Pool, looks: Sequence[Look]) -> tuple[E
 
 
 def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
-    """The values of a term at which its tests are ties, ascending. None unless it is only tested against numbers."""
+    """The values of a term at which its tests are ties, ascending.
+
+    None if it is in any sum but a test against numbers. Empty if it is in none, as when the sums could not be told.
+    """
     edges = set[Number]()
     for factors, is_test in sums:
         if term not in factors:
@@ -62,6 +65,14 @@ def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
             return None
         edges.add(divide(-sum(factor * number for factor, number in others), factors[term]))
     return sorted(edges)
+
+
+def is_only_tested(let: Let, as_pool: bool) -> bool:
+    """Whether its roll will have `ties`, if the names outside turn out to be plain numbers."""
+    own = [one for one in sums_of(let, as_pool) if Unknown(let) in one.factors]
+    others = [term for one in own for term in one.factors if term != Unknown(let)]
+    are_numbers = all(isinstance(term, Node) and shortcut_to_setting(term) for term in others)
+    return bool(own) and are_numbers and all(one.is_test for one in own)
 
 
 def _number(term: Term, names: Names) -> Any:

@@ -25,7 +25,7 @@ from exactdice.notation.uses import chain_of, uses_of
 from exactdice.notation.values import Failed, Names, Pending
 
 _WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
-_SPARSE = 20  # places from one outcome to the next, on average
+_SPARSE = 20  # places from one outcome to the next, on average, or times one factor is the other
 
 
 class Side(NamedTuple):
@@ -57,12 +57,13 @@ def margin_of(let: Let, as_pool: bool) -> Margin | None:
 
 
 def _margin(let: Let, later: Let, as_pool: bool) -> Margin | None:
-    """A name that is read once has no cases to save."""
-    if uses_of(let, as_pool).pool or uses_of(later, as_pool).pool or uses_of(later, as_pool).once:
+    if uses_of(let, as_pool).pool or uses_of(later, as_pool).pool:
+        return None
+    if uses_of(later, as_pool).once:  # it has no cases to save
         return None
     sums, pair = sums_of(let, as_pool), (Unknown(let), Unknown(later))
     factors = proportions([one for one in sums if all(name in one.factors for name in pair)], pair)
-    if not factors or not all(factors):
+    if not factors or not all(factors) or not 1 / _SPARSE <= abs(Fraction(*factors)) <= _SPARSE:
         return None
     alone = [one for one in sums if sum(name in one.factors for name in pair) == 1]
     if not all(one.is_test for one in alone):
@@ -90,8 +91,8 @@ def reordered(let: Let, as_pool: bool) -> Node | None:
     return margin and margin.reordered
 
 
-def by_margin(step: Step, let: Let, roll: Roll, pinned: Callable[[Side, Side], list[Pinning]]) -> Result | None:
-    """The value of the `let`, or None if it is to be had in the usual way. `pinned` is `pinnings`, with a cache."""
+def by_margin(step: Step, let: Let, roll: Roll, cases_of: Callable[[Side, Side], list[Pinning]]) -> Result | None:
+    """The value of the `let`, or None if it is to be had in the usual way. `cases_of` is `pinnings`, with a cache."""
     if not isinstance(let.body, Let) or let in step.names:
         return None
     if not (margin := margin_of(let, step.as_pool)) or margin.reordered:
@@ -103,8 +104,8 @@ def by_margin(step: Step, let: Let, roll: Roll, pinned: Callable[[Side, Side], l
             return None
         sides.append(side._replace(edges=tuple(edges), roll=its_roll))
     if roll.open_ends or later_roll.open_ends:  # it takes long to tell whether two of these are the same
-        pinned = pinnings
-    if not (cases := pinned(*sides)):
+        cases_of = pinnings
+    if not (cases := cases_of(*sides)):
         return None
     evaluate = step.evaluator.evaluate
     result = either((share, evaluate(rolling, step.names | names, step.as_pool)) for share, rolling, names in cases)
@@ -114,7 +115,7 @@ def by_margin(step: Step, let: Let, roll: Roll, pinned: Callable[[Side, Side], l
 
 
 def pinnings(first: Side, second: Side) -> list[Pinning]:
-    """The cases of the two names. Empty if they cannot stay in their zones, or are quicker tried one by one."""
+    """The cases of the two names. Empty if they cannot stay in their zones, or have few outcomes to merge."""
     has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
     if (first.edges and second.edges and not has_corner) or _is_sparse(first.roll) or _is_sparse(second.roll):
         return []

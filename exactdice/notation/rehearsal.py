@@ -20,7 +20,6 @@ from exactdice.notation.evaluator import Evaluator
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result
 from exactdice.notation.step import Step, Words
-from exactdice.notation.sums import Unknown, sums_of
 from exactdice.notation.syntax import Call, Given, If, Let, Logic, Node, RuleCall
 from exactdice.notation.uses import uses_of
 from exactdice.notation.values import Names, Sighted
@@ -195,9 +194,8 @@ def _lists_by_a_number(node: Node, step: Step) -> bool:
 
 
 def _has_zones(let: Let, step: Step) -> bool:
-    """Whether it will take a case for each zone, and not for each outcome, whatever A_NUMBER turns out to be."""
-    names = {key: 1 if value is A_NUMBER else value for key, value in step.names.items()}
-    return bool(margins.margin_of(let, step.as_pool) or compared.ties(Unknown(let), sums_of(let, step.as_pool), names))
+    """Whether it may take a case for each zone, and not for each outcome."""
+    return bool(margins.margin_of(let, step.as_pool)) or compared.is_only_tested(let, step.as_pool)
 
 
 def _tests_of(node: Node | None) -> list[Node]:

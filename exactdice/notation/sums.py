@@ -92,7 +92,7 @@ class _Search:
 
     def _terms(self, node: Node, factor: Number, scope: _Scope) -> Iterator[tuple[Term, Number]]:
         match node:
-            case Arithmetic(is_sum=True):
+            case Arithmetic(is_sum=True):  # pools that are joined in braces are one read, or cannot be totals
                 for sign, term in zip(("+", *node.symbols), node.operands, strict=True):
                     yield from self._terms(term, factor if sign == "+" else -factor, scope)
             case Arithmetic(symbols=("*",), operands=[Node(integer=int(n)), term] | [term, Node(integer=int(n))]):

@@ -152,6 +152,27 @@ def test_outcomes_far_apart_are_tried_one_by_one():
     assert found.probability(0) == Fraction(1, 2) * Fraction(4, 6)
 
 
+@pytest.mark.parametrize(("low", "divisor", "over"), [(4, 6, 3), (6, 20, 3), (4, 100, 1), (5, 20, 13), (5, 20, 14)])
+def test_a_test_that_a_shallow_fault_hides(low, divisor, over):
+    """Until the depth passes `low` the product is of an open roll. Only the far test gives a negative result."""
+    found = evaluate(f"let a = d6! in if a < {low} then a * a else if a / {divisor} > {over} then -a else 0")
+    sixes, rest = divmod(divisor * over, 6)
+    assert found.at_most(-1) == Fraction(6 - rest, 6 ** (sixes + 1))
+
+
+def test_a_test_that_two_faults_hide():
+    near = "if a / 2 < 3 then 12 / a else if a / 2 < 13 then a * a"
+    found = evaluate(f"let a = d4! in {near} else if a > 260 then -a else 0")
+    assert found.at_most(-1) == Fraction(1, 4**65)
+
+
+def test_a_rehearsal_expects_zones_whatever_the_names_outside():
+    """For each a, b must lie over a + 7, or over a in a critical, and under 2,900."""
+    test = "b > a + (if crit then 0 else 7) and b < 2900"
+    found = evaluate(f"let a = d1000, crit = a > 950, b = d3000 in if {test} then a else 0")
+    assert found.at_least(1) == Fraction(sum(2899 - a - 7 * (a <= 950) for a in range(1, 1001)), 3_000_000)
+
+
 def test_a_margin_in_a_rule_that_repeats():
     """A round that is no tie goes to the d6 in 14 ways of 20."""
     duel = "let duel() = let a = d6, b = d4 in if a > b then 1 else if a < b then 0 else duel() in duel()"
