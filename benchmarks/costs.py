@@ -119,7 +119,7 @@ def capped():
 
 def refusal(text):
     """The seconds of CPU until it is refused: infinite if it runs out of patience, and None if it is answered."""
-    command = [sys.executable, "-m", "exactdice", "odds", text]
+    command = [sys.executable, "-P", "-m", "exactdice", "odds", text]  # the copy that is installed, and was compiled
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, preexec_fn=capped) as process:
         said = process.stderr.read().decode()
         _, status, used = os.wait4(process.pid, 0)

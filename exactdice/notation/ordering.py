@@ -1,4 +1,4 @@
-"""Names that are bound ahead of their place, as `t` is in `let r = 6d10!, t = 7 in count(r, >= t) - count(r, 1)`.
+"""Names that are bound out of their place, as `t` is in `let r = 6d10!, t = 7 in count(r, >= t) - count(r, 1)`.
 
 The reads of a finite pool wait for the names that they need. Those of an exploding pool cannot, since it is unrolled
 where it is bound. And two names are read by their margin only if they are bound side by side. But names that do not
