@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from exactdice.dice.distribution import Distribution, denominator
+from exactdice.dice.distribution import denominator
 from exactdice.dice.outcomes import Number, number
 from exactdice.dice.roll import Roll
 from exactdice.errors import UnboundedError
@@ -26,6 +26,7 @@ from exactdice.notation.values import Failed, Names, Pending
 
 _WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
 _SPARSE = 20  # places from one outcome to the next, on average, or times one factor is the other
+_FAR = 1000
 
 
 class Side(NamedTuple):
@@ -117,7 +118,7 @@ def by_margin(step: Step, let: Let, roll: Roll, cases_of: Callable[[Side, Side],
 def pinnings(first: Side, second: Side) -> list[Pinning]:
     """The cases of the two names. Empty if they cannot stay in their zones, or have few outcomes to merge."""
     has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
-    if (first.edges and second.edges and not has_corner) or _is_sparse(first.roll) or _is_sparse(second.roll):
+    if (first.edges and second.edges and not has_corner) or _is_sparse(first) or _is_sparse(second):
         return []
     pairs = list(product(compared.zones(first.roll, first.edges), compared.zones(second.roll, second.edges)))
     if not first.roll.open_ends and len(first.roll.weight_of) <= _WORTH * len(pairs):
@@ -129,12 +130,12 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
     return found
 
 
-def _is_sparse(roll: Roll) -> bool:
-    """Few pairs would then share a margin."""
-    if not isinstance(roll, Distribution):
-        return False
-    outcomes = roll.outcomes()
-    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) > _SPARSE * len(outcomes))
+def _is_sparse(side: Side) -> bool:
+    """Few pairs would then share a margin. Or an endless roll would be listed up to an edge that may never be met."""
+    if side.roll.open_ends:
+        return not all(-_FAR <= edge <= _FAR for edge in side.edges)
+    outcomes = side.roll.outcomes()
+    return bool((outcomes[-1] - outcomes[0]) * denominator(side.roll) > _SPARSE * len(outcomes))
 
 
 def _in_zones(first: Side, second: Side) -> Iterator[Pinning]:

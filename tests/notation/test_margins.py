@@ -173,6 +173,12 @@ def test_a_rehearsal_expects_zones_whatever_the_names_outside():
     assert found.at_least(1) == Fraction(sum(2899 - a - 7 * (a <= 950) for a in range(1, 1001)), 3_000_000)
 
 
+def test_a_far_edge_that_is_never_met_costs_nothing():
+    found = evaluate("let a = d20, b = d6! in if a > 20 then b > 1000000 else a > b")
+    wanted, _ = every_path(lambda roll: roll(range(1, 21)) > exploding(roll, 6), rarest=10**6)
+    assert found.chance() == wanted[True]  # the paths left out have passed 20
+
+
 def test_a_margin_in_a_rule_that_repeats():
     """A round that is no tie goes to the d6 in 14 ways of 20."""
     duel = "let duel() = let a = d6, b = d4 in if a > b then 1 else if a < b then 0 else duel() in duel()"
