@@ -230,10 +230,7 @@ class Binder:
             limits.foresee(costs.trying_cases(cases, let.body.size, rounds))
 
     def _unroll(self, step: Step, let: Let, cases_at: Callable[[int], Iterable[Case]]) -> Result:
-        """Ever deeper, until the body is decided or the depth is well past every number that it has met.
-
-        The cases of a name made from this one are met too, and grow with the depth. A fixed number comes up again.
-        """
+        """Ever deeper, until the body is decided or the depth is well past every number that it has met."""
         depth, met, reaches = 1, Trace(), list[float]()
         while True:
             cases = list(cases_at(depth))
@@ -244,10 +241,19 @@ class Binder:
             undecided = any(case.token in result.trace.reads for case in cases)
             met = met.otherwise(result.trace._replace(reads=()))
             reaches.append(4 * met.added * met.scaled)
-            steady = max([reaches[0], *[reach for before, reach in pairwise(reaches) if reach == before]])
-            if not undecided or depth > min(reaches[-1], 2 * steady):
+            if not undecided or depth > _deepest(reaches):
                 return result
             depth *= 2
+
+
+def _deepest(reaches: Sequence[float]) -> float:
+    """The depth worth trying, from what each round so far has called for.
+
+    The cases of a name made from the unrolled one grow with the depth, so to follow those would never end. A fixed
+    number comes up in two rounds running, and one round more is allowed for it to do so.
+    """
+    repeated = [reach for before, reach in pairwise(reaches) if reach == before]
+    return min(reaches[-1], 2 * max([reaches[0], *repeated]))
 
 
 def _reordered(let: Let, value: Value, as_pool: bool) -> Node | None:

@@ -60,8 +60,10 @@ def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
     for factors, is_test in sums:
         if term not in factors:
             continue
+        if not is_test or not factors[term]:
+            return None
         others = [(factor, _number(other, names)) for other, factor in factors.items() if other != term]
-        if not is_test or not factors[term] or any(number is None for _, number in others):
+        if any(number is None for _, number in others):
             return None
         edges.add(divide(-sum(factor * number for factor, number in others), factors[term]))
     return sorted(edges)

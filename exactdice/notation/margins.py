@@ -7,12 +7,12 @@ Each may be compared with fixed numbers too. They are then taken zone by zone, a
 the lowest of both, a margin above theirs is reached by raising one name, and a margin below by raising the other.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
-from exactdice.dice.distribution import denominator
+from exactdice.dice.distribution import Distribution, denominator
 from exactdice.dice.outcomes import Number, number
 from exactdice.dice.roll import Roll
 from exactdice.errors import UnboundedError
@@ -26,7 +26,7 @@ from exactdice.notation.values import Failed, Names, Pending
 
 _WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
 _SPARSE = 20  # places from one outcome to the next, on average, or times one factor is the other
-_FAR = 1000
+_FAR = 1000  # an edge beyond which an endless roll is dear to part
 
 
 class Side(NamedTuple):
@@ -98,12 +98,9 @@ def by_margin(step: Step, let: Let, roll: Roll, cases_of: Callable[[Side, Side],
         return None
     if not (margin := margin_of(let, step.as_pool)) or margin.reordered:
         return None
-    sides, (later_roll, trace) = [], step.result(let.body.value)
-    for side, tests, its_roll in zip(margin.sides, margin.tests, (roll, later_roll), strict=True):
-        edges = compared.ties(Unknown(side.let), tests, step.names)
-        if edges is None or not isinstance(its_roll, Roll) or not its_roll.numeric:
-            return None
-        sides.append(side._replace(edges=tuple(edges), roll=its_roll))
+    later_roll, trace = step.result(let.body.value)
+    if not (sides := _as_rolled(margin, (roll, later_roll), step.names)):
+        return None
     if roll.open_ends or later_roll.open_ends:  # it takes long to tell whether two of these are the same
         cases_of = pinnings
     if not (cases := cases_of(*sides)):
@@ -115,10 +112,23 @@ def by_margin(step: Step, let: Let, roll: Roll, cases_of: Callable[[Side, Side],
     return Result(result.value, trace.then(result.trace))
 
 
+def _as_rolled(margin: Margin, rolls: Sequence[Any], names: Names) -> list[Side]:
+    """The two names with their rolls and edges. Empty unless both are rolled numbers whose edges are known."""
+    sides = []
+    for side, tests, roll in zip(margin.sides, margin.tests, rolls, strict=True):
+        edges = compared.ties(Unknown(side.let), tests, names)
+        if edges is None or not isinstance(roll, Roll) or not roll.numeric:
+            return []
+        sides.append(side._replace(edges=tuple(edges), roll=roll))
+    return sides
+
+
 def pinnings(first: Side, second: Side) -> list[Pinning]:
     """The cases of the two names. Empty if they cannot stay in their zones, or have few outcomes to merge."""
     has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
-    if (first.edges and second.edges and not has_corner) or _is_sparse(first) or _is_sparse(second):
+    if first.edges and second.edges and not has_corner:
+        return []
+    if any(_has_far_edge(side) or _is_sparse(side.roll) for side in (first, second)):
         return []
     pairs = list(product(compared.zones(first.roll, first.edges), compared.zones(second.roll, second.edges)))
     if not first.roll.open_ends and len(first.roll.weight_of) <= _WORTH * len(pairs):
@@ -130,12 +140,17 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
     return found
 
 
-def _is_sparse(side: Side) -> bool:
-    """Few pairs would then share a margin. Or an endless roll would be listed up to an edge that may never be met."""
-    if side.roll.open_ends:
-        return not all(-_FAR <= edge <= _FAR for edge in side.edges)
-    outcomes = side.roll.outcomes()
-    return bool((outcomes[-1] - outcomes[0]) * denominator(side.roll) > _SPARSE * len(outcomes))
+def _has_far_edge(side: Side) -> bool:
+    """An endless roll would be listed up to it, though its test may never be reached."""
+    return bool(side.roll.open_ends) and not all(-_FAR <= edge <= _FAR for edge in side.edges)
+
+
+def _is_sparse(roll: Roll) -> bool:
+    """Few pairs would then share a margin."""
+    if not isinstance(roll, Distribution):
+        return False
+    outcomes = roll.outcomes()
+    return bool((outcomes[-1] - outcomes[0]) * denominator(roll) > _SPARSE * len(outcomes))
 
 
 def _in_zones(first: Side, second: Side) -> Iterator[Pinning]:

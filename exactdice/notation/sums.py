@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from exactdice.dice.outcomes import Number
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.syntax import Arithmetic, Compare, Let, Name, Node, Prefix, RuleCall
-from exactdice.notation.uses import uses_of
+from exactdice.notation.uses import inside_lets, uses_of
 
 _MOST_CALLS = 200  # of rules, that the search follows
 
@@ -60,12 +60,6 @@ class _Scope(NamedTuple):
     named: Mapping[str, Terms]  # by key, what a name stands for
     passed: tuple[Let, ...]
 
-    def placed(self, node: Node) -> Node:
-        for let in reversed(self.passed):
-            if let.key in node.free():
-                node = Let(let.name, let.key, let.value, node).over(node)
-        return node
-
 
 class _Search:
     def __init__(self, let: Let, own: Collection[Term]) -> None:
@@ -105,7 +99,7 @@ class _Search:
                 yield from ((term, factor * its) for term, its in scope.named[node.key])
             case _:
                 self._look_inside(node, scope)
-                yield Unknown(node) if Unknown(node) in self.own else scope.placed(node), factor
+                yield Unknown(node) if Unknown(node) in self.own else inside_lets(node, scope.passed), factor
 
     def _look_inside(self, node: Node, scope: _Scope) -> None:
         if isinstance(node, Let):

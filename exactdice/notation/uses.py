@@ -119,6 +119,14 @@ def chain_of(node: Node) -> Iterator[Let]:
         node = node.body
 
 
+def inside_lets(node: Node, passed: Sequence[Let]) -> Node:
+    """With those of the `let`s on the way to it that it needs."""
+    for let in reversed(passed):
+        if let.key in node.free():
+            node = Renaming(let.name, let.key, let.value, node).over(node)
+    return node
+
+
 def _asks_after(uses: Uses, key: str) -> bool:
     return not uses.in_place and any(read and key in read.free() for read in uses.reads)
 
@@ -231,9 +239,7 @@ class _Search:
 
     def _placed(self, read: Node) -> Node | None:
         """A read in a form that can be put by the end of the chain, if there is one."""
-        for let in reversed(self._passed):
-            if let.key in read.free():
-                read = Renaming(let.name, let.key, let.value, read).over(read)
+        read = inside_lets(read, self._passed)
         if isinstance(read, Renaming) and not ((asked := question(read)) and self._apart.isdisjoint(asked.unnamed)):
             return None
         return read if read.free() <= self.known else None
