@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod, sqrt
+from typing import NamedTuple
 
 from exactdice.combinatorics import ends, fold, mixed, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
@@ -161,12 +162,38 @@ def best_by_shifts(problem: Keep, bits: int) -> Cost:
     return _keeping(problem, bits, steps + keep * terms * (faces / 3 + _area(problem) * bits / 42_000))
 
 
-def best_by_recurrence(problem: Keep, bits: int) -> Cost:
-    """For each coefficient of each face: a small product for each term, a large one, and its share of a power."""
-    bottom, terms = shortest(problem)
-    each = 0.4 + terms * (1 + bottom.degree()) / 10 + product_steps(bits) / 2 + _power_steps(problem, bits)
-    steps = 2 * _counting_ways(problem, bits) + _area(problem) * each + len(problem.points) * problem.sums / 3
-    return _keeping(problem, bits, steps)
+def by_recurrence(problem: Keep, bits: int) -> Cost:
+    """For each coefficient of each span: its share of a power, and in each recurrence a large product and a small one
+    for each term. With both ends lost there are three, which keep a polynomial for each face at each end.
+    """
+    (bottom, terms), spans = shortest(problem), _spans(problem)
+    each = 0.4 + terms * (1 + bottom.degree()) / 10 + product_steps(bits) / 2
+    area, powers, longest = problem.keep * spans.width + spans.many, problem.keep * spans.shapes_width, 0
+    if problem.skip:
+        each, longest = 3 * each, 2 * len(problem.points) * problem.sums
+    steps = area * each + powers * _power_steps(problem, bits) + spans.many * (100 + problem.sums / 3)
+    return _keeping(problem, bits, 2 * _counting_ways(problem, bits) + steps, longest)
+
+
+class _Spans(NamedTuple):
+    """How many there are and their total width; then the same of those that differ in more than their place."""
+
+    many: int
+    width: int
+    shapes: int
+    shapes_width: int
+
+
+def _spans(problem: Keep) -> _Spans:
+    weights, scores = problem.groups[0][1], sorted(set(problem.points))
+    from_best = len(scores), len(scores) * scores[-1] - sum(scores)
+    if not problem.skip:
+        return _Spans(*from_best, *from_best)
+    width = sum(score * (2 * place - len(scores) + 1) for place, score in enumerate(scores))
+    from_any = len(scores) * (len(scores) + 1) // 2, width
+    if len(set(weights)) == 1 and len(weights) == len(scores) == scores[-1] + 1:
+        return _Spans(*from_any, *from_best)
+    return _Spans(*from_any, *from_any)
 
 
 def _power_steps(problem: Keep, bits: int) -> float:
@@ -183,22 +210,15 @@ def best_of_plain(problem: Keep, bits: int) -> Cost:
 
 def all_but_ends(problem: Keep, bits: int) -> Cost:
     """For each middle, a short product for each die outside it. For each shape of middle, a long power and product."""
-    (count, weights), rounds = problem.groups[0], ends.most_outside(problem) + 1
-    scores = sorted(set(problem.points))
-    middles = shapes = len(scores)
-    spans = shape_spans = middles * scores[-1] - sum(scores)
-    if problem.skip:  # then any face can be the top of a middle
-        middles = len(scores) * (len(scores) + 1) // 2
-        spans = sum(score * (2 * place - len(scores) + 1) for place, score in enumerate(scores))
-        if len(set(weights)) == 1 and len(weights) == len(scores) == scores[-1] + 1:
-            shape_spans = 3 * shape_spans // 2  # as long a power, and a longer product
-        else:
-            shapes, shape_spans = middles, spans
+    count, rounds = problem.groups[0][0], ends.most_outside(problem) + 1
+    middles, spans, shapes, shape_spans = _spans(problem)
+    if shapes < middles:
+        shape_spans = 3 * shape_spans // 2  # as long a power, and a longer product
     short = rounds * (15 * middles + rounds * (spans + middles) * (0.3 + rounds * (1 + bits / count) / 3000))
     each = (bits + 50) * log2(1 + count - problem.keep) / 2200 + _power_steps(problem, bits)
     long = count * shape_spans * each + shapes * problem.sums / 10
     steps = short + long + middles * (20 + problem.sums / 50)
-    return _keeping(problem, bits, steps, (count + problem.skip) * scores[-1] + 1)
+    return _keeping(problem, bits, steps, (count + problem.skip) * problem.points[0] + 1)
 
 
 def sum_by_sum(problem: Keep, bits: int) -> Cost:

@@ -17,23 +17,22 @@ from math import comb
 from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept
+from exactdice.combinatorics.spans import by_length
 
 End = tuple[int, Sequence[int]]  # the weight beyond an end of the middle; its score and any next one out
 
 
 def all_but_ends(problem: Keep) -> Rounds:
     """All the terms of a middle share a long power of it, and so do middles that are alike but for their place."""
-    ((count, weights),), points, skip, keep, _ = problem
-    scores, ons, unders, betters = zip(*last_kept(problem), strict=True)
+    ((count, _),), points, skip, keep, _ = problem
+    scores = [score for score, *_ in last_kept(problem)]
     raised = skip * points[0]  # terms can fall so far under 0 before they cancel
     total = fmpz_poly()
-    for width in range(len(scores)):
+    for spans in by_length(problem):
         alike: dict[tuple[fmpz, ...], list[tuple[int, fmpz_poly]]] = defaultdict(list)
-        for top in range(len(scores) - width if skip else 1):
-            bottom, lowest = top + width, scores[top + width]
-            middle = (betters[bottom] + ons[bottom]).truncate(scores[top] - lowest + 1)
-            below = unders[bottom], [score - lowest for score in scores[bottom : bottom + 2]]
-            above = sum(weights) - unders[top] - ons[top], [score - lowest for score in scores[top::-1][:2]]
+        for middle, lowest, highest, under, over in spans:
+            below = under, [score - lowest for score in scores[scores.index(lowest) :][:2]]
+            above = over, [score - lowest for score in scores[scores.index(highest) :: -1][:2]]
             start = raised + keep * lowest - skip * above[1][-1]
             alike[tuple(middle.coeffs())].append((start, _few_outside(problem, middle, below, above)))
         for faces, parts in alike.items():

@@ -13,7 +13,7 @@ from operator import add, mul
 from typing import NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits, polynomial_solution
+from exactdice.combinatorics.sums import Weights, digits
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -147,26 +147,6 @@ def _plus_product(total: big.fmpz, number: big.fmpz, terms: list[tuple[int, int]
             term <<= shift
         total = total - term if factor == -1 else total + term
     return total
-
-
-def best_by_recurrence(problem: Keep) -> Rounds:
-    """As best_of_alike, with a few small products for each coefficient of G(A), however many dice there are.
-
-    Let n be the count, k the keep, and u and v the weights from the face down and under it. Fewer than k dice beat
-    the face in P(A, u), the sum of C(n, j) A^j u^(n - j) over j < k, so G is P(A, u) - P(A + u - v, v). In
-    (A + u) P' - n A' P all but one term cancel, leaving -C(n, k) u^(n - k + 1) (A^k)'. So
-    (A + u) G' = n A' G + C(n, k) (v^(n - k + 1) (A + u - v)^k - u^(n - k + 1) A^k)'. Times Q^2, both sides are short.
-    """
-    count, keep, square = problem.groups[0][0], problem.keep, shortest(problem)[0] ** 2
-    total, power, last = big.fmpz_poly(), big.fmpz_poly(), problem.points[0]
-    for point, weight, under, better in last_kept(problem):
-        above = power.left_shift(keep * (last - point))  # A is the A + u - v of the face before, moved up
-        power, last = (better + weight) ** keep * (comb(count, keep) * under ** (count - keep + 1)), point
-        a, b = (better + weight + under) * square, count * better.derivative() * square
-        first, terms = ways_by_better(count, keep, weight, under)[0], (keep - 1) * max(better.degree(), 0) + 1
-        part = polynomial_solution(a, b, (power - above).derivative() * square, first, terms)
-        total += part.left_shift(keep * point)
-        yield total
 
 
 def best_of_plain(problem: Keep) -> Iterator[list[int]]:

@@ -8,7 +8,7 @@ from math import gcd
 from typing import NamedTuple, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, sparse, sums
+from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, spans, sparse, sums
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -249,15 +249,16 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
             yield keep.best_of_plain, costs.best_of_plain(problem, bits)
         yield keep.best_of_alike, costs.best_of_alike(problem, bits)
         yield keep.best_by_shifts, costs.best_by_shifts(problem, bits)
-        yield keep.best_by_recurrence, costs.best_by_recurrence(problem, bits)
     else:
         yield places.face_by_face, costs.face_by_face(problem, bits)
         if from_the_best:
             yield mixed.best_of_mixed, costs.best_of_mixed(problem, bits)
         if not are_alike:
             yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
-    if in_order and are_alike and problem.skip + problem.keep < count:
-        yield ends.all_but_ends, costs.all_but_ends(problem, bits)
+    if in_order and are_alike:
+        yield spans.by_recurrence, costs.by_recurrence(problem, bits)
+        if problem.skip + problem.keep < count:
+            yield ends.all_but_ends, costs.all_but_ends(problem, bits)
 
 
 def largest_set(count: int, weights: Sequence[int]) -> Weights:

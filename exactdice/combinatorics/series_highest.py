@@ -70,8 +70,10 @@ def by_products(last: LastKept, power: Callable[[int], Poly]) -> Poly:
 def by_recurrence(last: LastKept, power: Callable[[int], Poly]) -> Poly:
     """H, with a few small products for each term, however many dice are kept.
 
-    Put A = N / Q and G = H / Q^(k - 1) in the equation of keep.best_by_recurrence. Write W for N + u Q, S for
-    N' Q - N Q', and R for v^(n - k + 1) (W - v Q)^(k - 1) - u^(n - k + 1) N^(k - 1). It then becomes
+    Let n be the count, k the keep, A = N / Q and G = H / Q^(k - 1), and u and v the weights from the face down and
+    under it. Fewer than k dice beat the face in P(A, u), the sum of C(n, j) A^j u^(n - j) over j < k, so G is
+    P(A, u) - P(A + u - v, v). In (A + u) P' - n A' P all but one term cancel, leaving -C(n, k) u^(n - k + 1) (A^k)'.
+    Write W for N + u Q, S for N' Q - N Q', and R for v^(n - k + 1) (W - v Q)^(k - 1) - u^(n - k + 1) N^(k - 1). Then
     W Q H' = (n S + (k - 1) W Q') H + k C(n, k) S R.
     """
     count, keep, on, under, better, room = last

@@ -136,8 +136,10 @@ def power_by_recurrence(die: Given, count: int, step: int) -> Weights:
     return weights_of(found, lowest * count, step)
 
 
-def solution(a: Given, b: Given, rest: Iterable[Any], first: Any) -> list[Any]:
+def solution(a: Given, b: Given, rest: Iterable[Any], first: Any, start: int = 0) -> list[Any]:
     """The coefficients of the g with a g' = b g + rest: the `first`, and one more for each of `rest`.
+
+    Both begin at the power `start`, under which they are 0.
 
     Comparing coefficients, i a(0) g(i) is rest(i - 1) and the sum of (b(d - 1) - (i - d) a(d)) g(i - d) over d > 0.
     So each takes a small product for each term of a and b, which are given by their powers.
@@ -147,20 +149,20 @@ def solution(a: Given, b: Given, rest: Iterable[Any], first: Any) -> list[Any]:
     found = [0] * reach + [first]
     for d in distances:  # each reads `found` as it grows, d places behind its end
         falling = a.get(d, 0)
-        factors = itertools.count(b.get(d - 1, 0) + (d - 1) * falling, -falling)
+        factors = itertools.count(b.get(d - 1, 0) + (d - 1 - start) * falling, -falling)
         rest = map(add, rest, map(mul, islice(found, reach + 1 - d, None), factors))
-    for coefficient in map(floordiv, rest, itertools.count(a[0], a[0])):
+    for coefficient in map(floordiv, rest, itertools.count((start + 1) * a[0], a[0])):
         found.append(coefficient)
     return found[reach:]
 
 
 def polynomial_solution(
-    a: big.fmpz_poly, b: big.fmpz_poly, rest: big.fmpz_poly, first: Any, terms: int
+    a: big.fmpz_poly, b: big.fmpz_poly, rest: big.fmpz_poly, first: Any, terms: int, start: int = 0
 ) -> big.fmpz_poly:
     """So many terms of that `solution`, from polynomials."""
     added: list[Any] = rest.coeffs()[: terms - 1]
     added += [0] * (terms - 1 - len(added))
-    return big.fmpz_poly(solution(weights_of(a, 0, 1), weights_of(b, 0, 1), added, big.fmpz(first)))
+    return big.fmpz_poly(solution(weights_of(a, 0, 1), weights_of(b, 0, 1), added, big.fmpz(first), start))
 
 
 def pairs(a: Given, b: Given) -> Iterator[Weights]:

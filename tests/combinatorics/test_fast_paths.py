@@ -9,7 +9,7 @@ from math import comb, factorial, prod
 import pytest
 
 from exactdice import Distribution, evaluate, raised_limits
-from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, sparse, sums
+from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, spans, sparse, sums
 from exactdice.limits import Budget
 from tests.notation.generated import longest_run
 
@@ -179,9 +179,23 @@ def test_dropping_like_dice_at_one_end_or_both(seed):
         faces, points = [2] * sides, list(reversed(range(sides)))
     kept = rng.randint(1, count - 1)
     skip = rng.randrange(count - kept)
-    *_, total = ends.all_but_ends(keep.Keep([(count, faces)], points, skip, kept, kept * points[0] + 1))
     wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
-    assert same(sums.weights_of(total, 0, 1), wanted)
+    for way in (ends.all_but_ends, spans.by_recurrence):
+        *_, total = way(keep.Keep([(count, faces)], points, skip, kept, kept * points[0] + 1))
+        assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
+
+
+def test_the_middle_of_many_dice_is_little_work():
+    """The mean adds up, for each k, the kept dice that show one of the best k faces."""
+    with Budget(200_000):
+        roll = evaluate("1000d6dh400dl300")
+    assert roll.probability(1800) == Fraction(sum(comb(1000, n) * 5 ** (1000 - n) for n in range(700, 1001)), 6**1000)
+    assert roll.probability(300) == Fraction(sum(comb(1000, n) * 5 ** (1000 - n) for n in range(600, 1001)), 6**1000)
+    reaches = [
+        sum(comb(1000, n) * k**n * (6 - k) ** (1000 - n) * min(n - 400, 300) for n in range(401, 1001))
+        for k in range(1, 7)
+    ]
+    assert roll.mean() == Fraction(sum(reaches), 6**1000)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -246,9 +260,12 @@ def test_keeping_dice_with_runs_of_like_faces(seed):
     problem = keep.Keep([(count, faces)], points, 0, kept, kept * points[0] + 1)
     assert keep.shortest(problem)[0].degree() == 1
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
-    for way in (keep.best_by_shifts, keep.best_by_recurrence):
+    for way in (keep.best_by_shifts, spans.by_recurrence):
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
+    *_, total = spans.by_recurrence(problem._replace(skip=1))
+    wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[1 : 1 + kept]))
+    assert same(sums.weights_of(total, 0, 1), wanted)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
