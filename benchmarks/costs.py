@@ -47,7 +47,7 @@ KINDS = [
     ("(d{n})d20kh(d{m})", 150),
     ("{n}d(d{m})", 300),
     ("{n}d100kh500", 1500),
-    ("{n}d20dh100dl100", 600),
+    ("{n}d20dh100dl100", 1300),
     ("{{{n}d8 + {m}d10 + {n}d12}}kh{n}", 2000),
     ("largest_set({n}d10) + largest_set({m}d10) + largest_set({n}d12)", 1400),
     ("wins({n}d10, {m}d10)", 150),
