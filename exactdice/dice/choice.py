@@ -3,6 +3,7 @@
 from functools import cached_property, reduce
 
 from exactdice.dice import parts
+from exactdice.dice.hands import most_hands
 from exactdice.dice.parts import Part
 from exactdice.dice.pool import Cases, Pool, Rolled, ask_each, goes_die_by_die, most_rolls, uncut
 from exactdice.dice.queries import Cut, Cuts, Query, Sift
@@ -52,5 +53,5 @@ def _is_shorter_listed(dice: Pool) -> bool:
     """Every question takes a fold for each make-up of the dice. If they are many, the cuts may leave fewer rolls."""
     if dice.cases or not dice.cuts or not parts.is_finite(dice.part):
         return False
-    hands = parts.most_hands(dice.part)
+    hands = most_hands(dice.part)
     return hands > 1 and most_rolls(dice) < 2 * hands

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
 
-from exactdice.combinatorics.costs import LISTING, READ, fraction_steps, product_steps, table_bytes, weight_bits
+from exactdice.combinatorics.costs import LISTING, READ, VAST, fraction_steps, product_steps, table_bytes, weight_bits
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
@@ -118,13 +118,8 @@ def sizing_pool(sizes: int) -> Cost:
     return Cost(HANDS, 5 * sizes, is_loop=True)
 
 
-def copying_hands(hands: int, copies: int) -> Cost:
-    """Each copy adds at least one make-up, so joining them one by one is at least quadratic."""
-    return Cost(HANDS, ahead=10 * copies * copies * hands)
-
-
-def joining_hands(pairs: int) -> Cost:
-    return Cost(HANDS, 20 * pairs)
+def making_hands(hands: int, kinds: int) -> Cost:
+    return Cost(HANDS, hands * (3 + kinds / 4), table_bytes(4 * hands), is_loop=True)
 
 
 def keeping_hands(hands: int) -> Cost:
@@ -162,6 +157,12 @@ def fixing_rolls(rolls: int) -> Cost:
 def runs_of_extras(runs: int, states: int) -> Cost:
     """Each run that is left goes through every state so far."""
     return Cost(_EXTRAS, ahead=runs * states * next_extra(1).steps)
+
+
+def counting_extras(reach: int, runs: Iterable[tuple[int, Fraction]]) -> Cost:
+    """The chance of each number of them is reduced about ten times. It has a power of each run's chance to go on."""
+    bits = sum(weight_bits(again.denominator, count + reach // 2) for count, again in runs)
+    return reducing(10 * reach, min(bits, VAST), _EXTRAS)
 
 
 def next_extra(faces: int) -> Cost:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any
@@ -12,9 +11,9 @@ from exactdice.combinatorics import methods
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.groups import by_face
-from exactdice.dice.joint import finite_dice
+from exactdice.dice.hands import hands
 from exactdice.dice.outcomes import Outcome, order
-from exactdice.dice.parts import Part, hands
+from exactdice.dice.parts import Part
 from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, answer, check_order
 from exactdice.dice.readers import folded
 from exactdice.dice.stages import Makeup, Stages
@@ -36,9 +35,9 @@ def joint(
     return finite(mixture(results))
 
 
-def _hands(part: Part, draws: tuple[Any, ...]) -> Iterator[tuple[Fraction, Makeup]]:
-    for hand, chance in hands(part).items():
-        dice = finite_dice(hand)
+def _hands(part: Part, draws: tuple[Any, ...]) -> Iterator[tuple[int, Makeup]]:
+    for hand in hands(part):
+        chance, dice = hand.weight, hand.finite_dice()
         if draws:
             cards = {die.outcomes()[0]: number for number, die in dice}
             yield chance, Makeup([(draws[0].by, {face: cards[face] for face in sorted(cards, key=order)})], drawn=True)

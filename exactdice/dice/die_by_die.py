@@ -13,8 +13,9 @@ from typing import Any, TypeAlias
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import Distribution, certain, finite, mapped, mixture, tally
 from exactdice.dice.groups import shares_of
+from exactdice.dice.hands import hands
 from exactdice.dice.outcomes import Number, Outcome
-from exactdice.dice.parts import Die, Extras, Part, Together, dice_of, each_die, hands, is_finite, total, unpacked
+from exactdice.dice.parts import Die, Extras, Part, Together, dice_of, each_die, is_finite, total
 from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import unrolled
 from exactdice.errors import DiceError, LimitError
@@ -76,18 +77,18 @@ def _with_extras(part: Part, fields: int, depth: int) -> Cases | None:
 
     Given the other answers, that one is then an endless roll like any other, and is unrolled.
     """
-    by_hand = [(chance, *unpacked(hand)) for hand, chance in hands(part).items()]
+    by_hand = hands(part)
     extra_faces = {face for *_, runs in by_hand for _, run in runs for face in finite(run.die.faces).outcomes()}
     endless = {place for face in extra_faces for place, share in enumerate(face) if share}
     if len(endless) > 1:
         return None
     place = min(endless, default=0)
     given: dict[tuple[Number, ...], list[tuple[Fraction, Roll]]] = defaultdict(list)
-    for chance, dice, runs in by_hand:
+    for weight, dice, runs in by_hand:
         more = total(Together(tuple((count, _one_share(run, place)) for count, run in runs)))
         added = _added(Together(tuple((count, Die(die, None)) for count, die in dice)), fields)
         for others, weights in _by_others(added, place).items():
-            share = chance * Fraction(sum(weights.values()), added.total_weight)
+            share = Fraction(weight * sum(weights.values()), added.total_weight)
             given[others].append((share, more + tally(weights.items())))
     found: Cases = []
     for others, rolls in given.items():

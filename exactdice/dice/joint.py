@@ -5,6 +5,7 @@ an answer that the open dice affect is an endless roll: right by itself, but not
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from math import comb
 from operator import call
@@ -13,27 +14,23 @@ from typing import Any
 from exactdice.dice import die_by_die
 from exactdice.dice.conditions import Faces, Score, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
-from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total, pattern, weighted_total
+from exactdice.dice.groups import Groups, add_up, joint, kept_total, pattern, weighted_total
+from exactdice.dice.hands import FINITE_ONLY, hands
 from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import (
     Die,
     Either,
     Extras,
-    Hand,
     Part,
     Together,
     by_faces,
     dice_of,
     either,
     fixed_dice,
-    hands,
     total,
-    unpacked,
 )
 from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, has_sifts, window
 from exactdice.dice.roll import Roll
-
-_FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
 
 
 def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterable[tuple[Number, tuple[Any, ...]]]:
@@ -49,22 +46,22 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
     reach = max(sum(cut.dice for cut in query.cuts) for query in queries)
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
     top = int(max([_top_face(part), *counted])) + depth
-    unrolled = [(chance, *unpacked(hand)) for hand, chance in hands(_unrolled(part, max(depth, reach), top)).items()]
-    unrolled.sort(key=lambda case: -len(case[2]) - sum(n for n, die in case[1] if die.open_ends))
+    unrolled = hands(_unrolled(part, max(depth, reach), top))
+    unrolled.sort(key=lambda hand: -len(hand.runs) - sum(n for n, die in hand.dice if die.open_ends))
     for chance, dice, runs in unrolled:
         finite = [(count, die) for count, die in dice if isinstance(die, Distribution)]
         tails = [(count, die) for count, die in dice if die.open_ends]
         over, size = sum(count for count, _ in tails), sum(count for count, _ in dice)
         windows = [window(query.cuts, size) for query in queries]
         # The endless dice beat every finite one, so each window parts in two at the last of them.
-        upper = [Window(min(skip, over), min(skip + keep, over) - min(skip, over)) for skip, keep in windows]
-        lower = [Window(max(w.skip - over, 0), w.keep - u.keep) for w, u in zip(windows, upper, strict=True)]
+        upper = [places.within(0, over) for places in windows]
+        lower = [places.within(over, size - over) for places in windows]
         rest = []
         if tails or runs:
             rest = [_open_part(query, tails, places, runs) for query, places in zip(queries, upper, strict=True)]
         plus_rest = [cache(more.__add__) for more in rest]  # many cases have one answer in common
         found = joint(finite, list(zip(queries, lower, strict=True)))
-        share = 1 if len(unrolled) == 1 else chance / found.total_weight  # whole numbers are far quicker
+        share = 1 if len(unrolled) == 1 else Fraction(chance, found.total_weight)  # whole numbers are far quicker
         for values, weight in found.weight_of.items():
             if rest:
                 values = tuple(map(call, plus_rest, values))
@@ -89,27 +86,18 @@ def _score_of(query: Query) -> Score | None:
 def finite_answer(part: Part, query: Query) -> Roll:
     """The answer to a query that only finite dice allow: a set, a run, the dice themselves, or a user's fold."""
     results = []
-    for hand, chance in hands(part).items():
-        dice = finite_dice(hand)
-        places = window(query.cuts, sum(count for count, _ in dice))
+    for hand in hands(part):
+        dice, places = hand.finite_dice(), window(query.cuts, hand.size)
         if (found := pattern(dice, query, places)) is None:
             found = joint(dice, [(query, places)]).map(lambda values: values[0])
-        results.append((chance, found))
+        results.append((hand.weight, found))
     return mixture(results)
-
-
-def finite_dice(hand: Hand) -> FiniteGroups:
-    dice, runs = unpacked(hand)
-    finite = [(count, die) for count, die in dice if isinstance(die, Distribution)]
-    if runs or len(finite) < len(dice):
-        raise needs_cap(_FINITE_ONLY)
-    return finite
 
 
 def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple[int, Extras]]) -> Roll:
     """What the dice left open add to an answer."""
     if query.asks not in ADDED_UP:
-        raise needs_cap(_FINITE_ONLY)
+        raise needs_cap(FINITE_ONLY)
     if query.cuts and any(run.die.faces.open_ends or len(run.die.faces.listing().chances) > 1 for _, run in runs):
         raise needs_cap("keeping from dice that explode on several faces, while reading them in another way too,")
     # More extras than the cuts can reach are already in hand, all alike: one more is kept only if the cuts just drop.

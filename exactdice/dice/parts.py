@@ -1,14 +1,11 @@
 """What a pool is made of. Dice that add dice make its size a roll too, so a pool is a small tree of parts."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from math import prod
 from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import line
-from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs, unbounded
 from exactdice.dice.conditions import Condition, Score, parted
 from exactdice.dice.distribution import Distribution, is_of_records, mixture, needs_cap
@@ -43,9 +40,7 @@ class Either(NamedTuple):
 
 
 Part: TypeAlias = Die | Extras | Together | Either
-Hand: TypeAlias = frozenset[tuple[Die | Extras, int]]  # one make-up of a pool: how many of each kind of die
 
-_SURE = Fraction(1)
 _FEW = 4  # numbers of dice, which are quickest tried one by one
 
 
@@ -182,64 +177,6 @@ def fixed_dice(part: Part) -> list[tuple[int, Die]] | None:
             return None
         found += [(count * copies, die) for copies, die in dice]
     return found
-
-
-def hands(part: Part) -> dict[Hand, Fraction]:
-    """Each make-up that the pool can have, with its chance. Plain dice have just one."""
-    if isinstance(part, Die | Extras):
-        return {frozenset([(part, 1)]): _SURE}
-    found: dict[Hand, Fraction] = {}
-    if isinstance(part, Either):
-        for chance, inner in part.cases:
-            for hand, share in hands(inner).items():
-                both = chance if share is _SURE else chance * share  # there may be very many, and fractions are slow
-                found[hand] = found[hand] + both if hand in found else both
-        return found
-    if (fixed := fixed_dice(part)) is not None:
-        dice: dict[Die | Extras, int] = {}
-        for count, die in fixed:
-            dice[die] = dice.get(die, 0) + count
-        return {frozenset(dice.items()): _SURE}
-    for count, inner in part.parts:
-        if count:
-            copies = _copies(hands(inner), count)
-            found = _joined(found, copies) if found else copies
-    return found or {frozenset(): _SURE}
-
-
-def most_hands(part: Part) -> int:
-    """A bound on how many make-ups there are, which takes no list of them."""
-    if isinstance(part, Die | Extras):
-        return 1
-    if isinstance(part, Either):
-        return sum(most_hands(inner) for _, inner in part.cases)
-    return prod(sharings(count, most_hands(inner)) for count, inner in part.parts)
-
-
-def _copies(one: dict[Hand, Fraction], count: int) -> dict[Hand, Fraction]:
-    if len(one) == 1:
-        return {frozenset((kind, n * count) for kind, n in hand): chance for hand, chance in one.items()}
-    limits.charge(costs.copying_hands(len(one), count))
-    found = one
-    for _ in range(count - 1):
-        found = _joined(found, one)
-    return found
-
-
-def _joined(left: dict[Hand, Fraction], right: dict[Hand, Fraction]) -> dict[Hand, Fraction]:
-    limits.charge(costs.joining_hands(len(left) * len(right)))
-    found: dict[Hand, Fraction] = {}
-    for a, p in left.items():
-        for b, q in right.items():
-            hand = frozenset((Counter(dict(a)) + Counter(dict(b))).items())
-            found[hand] = found.get(hand, 0) + p * q
-    return found
-
-
-def unpacked(hand: Hand) -> tuple[list[tuple[int, Roll]], list[tuple[int, Extras]]]:
-    """A hand's dice, with like ones merged, and its runs of extra dice."""
-    dice = by_faces([(count, kind) for kind, count in hand if isinstance(kind, Die)])
-    return dice, [(count, kind) for kind, count in hand if isinstance(kind, Extras)]
 
 
 def by_faces(dice: list[tuple[int, Die]]) -> list[tuple[int, Roll]]:

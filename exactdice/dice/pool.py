@@ -10,7 +10,7 @@ from typing import Any, TypeGuard, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics.sums import sharings
-from exactdice.dice import costs, crossing, extras, joint, modifiers, parts, stages
+from exactdice.dice import costs, crossing, hands, joint, layers, modifiers, parts, stages
 from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
 from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
@@ -120,17 +120,7 @@ class Pool(Readable):
             return parts.total(self.part, query.score)
         if fixed := parts.fixed_dice(self.part):  # the usual case
             return kept_total(parts.by_faces(fixed), window(cuts, sum(count for count, _ in fixed)), query.score)
-
-        def kept(hand: parts.Hand) -> Roll:
-            dice, runs = parts.unpacked(hand)
-            if runs:
-                return extras.kept_with_extras(dice, runs, cuts, query.score)
-            return kept_total(dice, window(cuts, sum(count for count, _ in dice)), query.score)
-
-        hands = parts.hands(self.part)
-        limits.charge(costs.keeping_hands(len(hands)))
-        in_turn = limits.track(limits.dearest_first(hands.items()), len(hands), costs.KEEPING)
-        return mixture((chance, kept(hand)) for hand, chance in in_turn)  # which stops once they outgrow the memory
+        return layers.kept_from(hands.hands(self.part), cuts, query.score)
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":

@@ -78,6 +78,11 @@ class Window(NamedTuple):
     skip: int
     keep: int
 
+    def within(self, above: int, size: int) -> "Window":
+        """Its share of the `size` dice that follow the `above` highest."""
+        first, last = (min(max(place - above, 0), size) for place in (self.skip, self.skip + self.keep))
+        return Window(first, last - first)
+
 
 def window(cuts: Sequence[Cut], size: int) -> Window:
     """What the cuts, in order, leave of `size` dice."""

@@ -1,0 +1,101 @@
+"""The hands of a pool: each way in which it can be made up, as so many dice of each kind."""
+
+from collections import defaultdict
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from exactdice import limits
+from exactdice.combinatorics.sums import sharings
+from exactdice.dice import costs
+from exactdice.dice.distribution import Distribution, certain, finite, mixture, needs_cap
+from exactdice.dice.groups import FiniteGroups, add_up, repeated
+from exactdice.dice.parts import Die, Either, Extras, Part, by_faces, fixed_dice
+from exactdice.dice.roll import Roll
+
+Kind: TypeAlias = Die | Extras
+
+FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
+
+
+class Hand(NamedTuple):
+    """Its dice, with like ones merged, and its runs of extra dice."""
+
+    weight: int
+    dice: list[tuple[int, Roll]]
+    runs: list[tuple[int, Extras]]
+
+    @property
+    def size(self) -> int:
+        """Without the runs."""
+        return sum(count for count, _ in self.dice)
+
+    def finite_dice(self) -> FiniteGroups:
+        found = [(count, die) for count, die in self.dice if isinstance(die, Distribution)]
+        if self.runs or len(found) < len(self.dice):
+            raise needs_cap(FINITE_ONLY)
+        return found
+
+
+def hands(part: Part) -> list[Hand]:
+    """Plain dice have just one. Otherwise the counts of the kinds are the digits of one number, and add up as rolls."""
+    if (fixed := fixed_dice(part)) is not None:
+        return [Hand(1, by_faces(fixed), [])]
+    most = _most_of_each(part)
+    worth, place = {}, 1
+    for kind, count in most.items():
+        worth[kind], place = place, place * (count + 1)
+    weights = finite(_counted(part, worth)).weight_of
+    limits.charge(costs.making_hands(len(weights), len(worth)))
+    digits = [(kind, count + 1) for kind, count in most.items()]
+    return [_hand(weight, number, digits) for number, weight in weights.items()]
+
+
+def _kind(part: Kind) -> Kind:
+    """Once the pool is read, it no longer matters how a die would be rolled afresh."""
+    return Die(part.faces, None) if isinstance(part, Die) else part
+
+
+def _most_of_each(part: Part) -> dict[Kind, int]:
+    if isinstance(part, Kind):
+        return {_kind(part): 1}
+    found: dict[Kind, int] = defaultdict(int)
+    if isinstance(part, Either):
+        for _, inner in part.cases:
+            for kind, most in _most_of_each(inner).items():
+                found[kind] = max(found[kind], most)
+        return found
+    for count, inner in part.parts:
+        if count:
+            for kind, most in _most_of_each(inner).items():
+                found[kind] += count * most
+    return found
+
+
+def _counted(part: Part, worth: dict[Kind, int]) -> Roll:
+    if isinstance(part, Kind):
+        return certain(worth[_kind(part)])
+    if isinstance(part, Either):
+        return mixture((chance, _counted(inner, worth)) for chance, inner in part.cases)
+    if (fixed := fixed_dice(part)) is not None:
+        return certain(sum(count * worth[_kind(die)] for count, die in fixed))
+    return add_up([repeated(_counted(inner, worth), count) for count, inner in part.parts if count])
+
+
+def _hand(weight: int, number: int, digits: list[tuple[Kind, int]]) -> Hand:
+    hand = Hand(weight, [], [])
+    for kind, base in digits:
+        number, count = divmod(number, base)
+        if count and isinstance(kind, Die):
+            hand.dice.append((count, kind.faces))
+        elif count and isinstance(kind, Extras):
+            hand.runs.append((count, kind))
+    return hand
+
+
+def most_hands(part: Part) -> int:
+    """A bound on how many there are, which takes no list of them."""
+    if isinstance(part, Kind):
+        return 1
+    if isinstance(part, Either):
+        return sum(most_hands(inner) for _, inner in part.cases)
+    return prod(sharings(count, most_hands(inner)) for count, inner in part.parts)

@@ -1,0 +1,100 @@
+"""The total that is kept from a pool with many hands, such as one of dice that earn extra dice.
+
+Kinds of dice whose faces do not overlap are sure to sort in layers: the 10s that exploded over the dice that did not.
+A hand then keeps a fixed run of places from each layer, whatever is rolled, and its total is the sum of those. Many
+hands keep the same from a layer, or nothing, so each such total is worked out once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from exactdice import limits
+from exactdice.dice import costs, extras
+from exactdice.dice.conditions import Score
+from exactdice.dice.distribution import Distribution, certain, finite, mixture
+from exactdice.dice.groups import Groups, kept_total
+from exactdice.dice.hands import Hand
+from exactdice.dice.outcomes import Number
+from exactdice.dice.queries import Cuts, Window, window
+from exactdice.dice.roll import Roll
+
+_NOTHING = certain(0)
+
+
+class _Layer(NamedTuple):
+    dice: Groups
+    kept: Window
+
+
+class _Case(NamedTuple):
+    """The layers that it keeps from, lowest first, and what is added by extra dice that no cut reaches."""
+
+    share: Number
+    layers: tuple[_Layer, ...]
+    more: Roll
+
+
+def kept_from(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Roll:
+    limits.charge(costs.keeping_hands(len(hands)))
+    held = list(_with_extras(hands, cuts, score))
+    depth_of = _depths({die for _, dice, _ in held for _, die in dice})
+    cases = [_Case(share, _layers(dice, cuts, depth_of), more) for share, dice, more in held]
+    return _summed(cases, lru_cache(maxsize=256)(lambda layer: kept_total(layer.dice, layer.kept, score)))
+
+
+def _with_extras(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Iterator[tuple[Number, Groups, Roll]]:
+    near_cuts = cache(lambda *runs: extras.near_cuts(runs, cuts, score))
+    for weight, dice, runs in hands:
+        if not runs:
+            yield weight, dice, _NOTHING
+            continue
+        limits.charge(costs.keeping_hands(len(near_cuts(*runs))))
+        for chance, near, more in near_cuts(*runs):
+            yield weight * chance, [*dice, *near], more
+
+
+def _depths(kinds: set[Roll]) -> dict[Roll, int]:
+    """The layer of each kind, from the top. Unless all are finite and show numbers, there is just one."""
+    if not all(isinstance(die, Distribution) and die.numeric for die in kinds):
+        return dict.fromkeys(kinds, 0)
+    ends = {die: (finite(die).outcomes()[-1], finite(die).outcomes()[0]) for die in kinds}
+    found, depth, floor = {}, 0, max(ends.values(), default=(0, 0))[0]
+    for die in sorted(kinds, key=ends.__getitem__, reverse=True):
+        highest, lowest = ends[die]
+        if highest <= floor:
+            depth += 1
+        found[die], floor = depth, min(floor, lowest)
+    return found
+
+
+def _layers(dice: Groups, cuts: Cuts, depth_of: dict[Roll, int]) -> tuple[_Layer, ...]:
+    by_depth = defaultdict(list)
+    for count, die in dice:
+        if count:
+            by_depth[depth_of[die]].append((count, die))
+    found, above, places = [], 0, window(cuts, sum(count for count, _ in dice))
+    for _, groups in sorted(by_depth.items()):
+        size = sum(count for count, _ in groups)
+        if (kept := places.within(above, size)).keep:
+            found.append(_Layer(tuple(groups), kept))
+        above += size
+    return tuple(reversed(found))
+
+
+def _summed(cases: Sequence[_Case], kept: Callable[[_Layer], Roll]) -> Roll:
+    """The cases that have the same lowest layer add it at one go, to the mixture of all else that they have."""
+    by_lowest: dict[tuple[_Layer, ...], list[_Case]] = defaultdict(list)
+    for share, layers, more in cases:
+        by_lowest[layers[:1]].append(_Case(share, layers[1:], more))
+
+    def total(lowest: tuple[_Layer, ...], rests: list[_Case]) -> Roll:
+        if not lowest:
+            return mixture((rest.share, rest.more) for rest in rests)
+        if not any(rest.layers or rest.more is not _NOTHING for rest in rests):  # a label has nothing added to it
+            return kept(*lowest)
+        return kept(*lowest) + _summed(rests, kept)
+
+    in_turn = limits.track(limits.dearest_first(by_lowest.items()), len(by_lowest), costs.KEEPING)
+    return mixture((sum(rest.share for rest in rests), total(lowest, rests)) for lowest, rests in in_turn)

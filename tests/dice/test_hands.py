@@ -1,0 +1,79 @@
+"""Pools whose make-up is left to chance, against playing them out die by die."""
+
+from collections import Counter
+from fractions import Fraction
+from math import comb
+
+import pytest
+
+from exactdice import evaluate
+from exactdice.limits import Budget
+from tests.notation.generated import cutting, explosion
+from tests.oracle import every_path, faces
+
+D3, D4 = faces(3), faces(4)
+ENDLESS = 99  # a cap that no path reaches before it is too rare to follow
+
+
+def rolled(roll, count, sides):
+    return [roll(sides) for _ in range(count)]
+
+
+def exploded(roll, count, sides, triggers, cap, kind="!"):
+    dice = [(face, sides) for face in rolled(roll, count, sides)]
+    return [face for face, _ in explosion(kind, triggers, cap)(dice, roll)]
+
+
+POOLS = {
+    "3d3!cap2": lambda roll: exploded(roll, 3, D3, [3], 2),
+    "2d4!(>=3)cap2": lambda roll: exploded(roll, 2, D4, [3, 4], 2),
+    "2d4!(=2)cap2": lambda roll: exploded(roll, 2, D4, [2], 2),
+    "2d3!pcap2": lambda roll: exploded(roll, 2, D3, [3], 2, "!p"),
+    "(d3)d3!cap1": lambda roll: exploded(roll, roll(D3), D3, [3], 1),
+    "(d4 - 1)d4": lambda roll: rolled(roll, roll(D4) - 1, D4),
+    "only(4d4, >= 2)": lambda roll: [face for face in rolled(roll, 4, D4) if face >= 2],
+    "{(d2)d3 + (d2)d{3, 4, 7} + 1d{3}}": lambda roll: [
+        *rolled(roll, roll([1, 2]), D3),
+        *rolled(roll, roll([1, 2]), [3, 4, 7]),
+        3,
+    ],
+    "{2d4!cap1 + 1d3!cap1}": lambda roll: exploded(roll, 2, D4, [4], 1) + exploded(roll, 1, D3, [3], 1),
+}
+CUTS = ["kh0", "kh2", "kl2", "dh1", "dl2", "dh1 dl1", "dl1 kl2", "kh3 kl1"]
+
+
+def after(cuts, dice):
+    for cut in cuts.split():
+        dice = cutting(cut[:2], int(cut[2:]))[1](dice, None)
+    return dice
+
+
+@pytest.mark.parametrize("cuts", CUTS)
+@pytest.mark.parametrize("pool", POOLS)
+def test_the_total_and_count_of_what_is_kept(pool, cuts):
+    rolls, _ = every_path(lambda roll: tuple(sorted(after(cuts, POOLS[pool](roll)))))
+    for form, read in {"{}": sum, "count({}, 3)": lambda dice: dice.count(3)}.items():
+        wanted = Counter()
+        for dice, chance in rolls.items():
+            wanted[read(dice)] += chance
+        assert evaluate(form.format(f"({pool}) {cuts}")).probabilities() == wanted
+
+
+@pytest.mark.parametrize("cuts", CUTS)
+@pytest.mark.parametrize(("suffix", "triggers"), [("!", [4]), ("!(=2)", [2]), ("!(>=3)", [3, 4])])
+def test_a_keep_among_endless_extras(suffix, triggers, cuts):
+    def play(roll):
+        return sum(after(cuts, exploded(roll, 2, D4, triggers, ENDLESS)))
+
+    found, left_out = every_path(play, rarest=4**7)
+    roll = evaluate(f"2d4{suffix} {cuts}")
+    assert left_out < Fraction(1, 20)
+    assert all(roll.probability(total) >= chance for total, chance in found.items())
+
+
+def test_a_keep_of_many_dice_with_a_cap_is_little_work():
+    """Five 10s are kept unless there are fewer. Those came from so many dice, none of which went past its cap."""
+    with Budget(500_000):
+        roll = evaluate("40d10!cap4kh5")
+    fewer = sum(comb(39 + tens, tens) * Fraction(9**40, 10 ** (40 + tens)) for tens in range(5))
+    assert roll.probability(50) == 1 - fewer
