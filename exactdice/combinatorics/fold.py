@@ -15,6 +15,7 @@ from exactdice.combinatorics.sums import unpacked
 
 Left = tuple[int, ...]  # dice of each group that have no face yet
 Decks = Mapping[int, Hashable]  # for each group that is a hand of cards, the deck that it is from
+Hands = Mapping[Left, int]
 States = tuple[Any, ...]
 Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state
 
@@ -44,19 +45,30 @@ class Folding:
     `owners` has the pool that each group belongs to, in order; with them a count is a tuple, with one for each
     pool. The groups that are `drawn` are hands from a deck, and their weights are its numbers of cards.
 
+    If the numbers of dice are left to chance, `hands` has the weight of each, and the groups have the most. They are
+    all dealt together, since rolls that began with different hands soon agree.
+
     A sum needs no states: the weights of all its values travel together, as the digits of one number.
     """
 
     def __init__(
-        self, groups: Sequence[Group], readers: Sequence[Reader], owners: Sequence[int] = (), drawn: Decks | None = None
+        self,
+        groups: Sequence[Group],
+        readers: Sequence[Reader],
+        owners: Sequence[int] = (),
+        drawn: Decks | None = None,
+        hands: Hands | None = None,
     ) -> None:
         self.groups, self.readers, self.owners = groups, readers, owners
         self.adder = next((place for place, reader in enumerate(readers) if reader.adds), None)
-        self._digit = digit_bits(groups)
+        hands = hands or {tuple(count for count, _ in groups): 1}
+        self._digit = digit_bits([*groups, (1, [sum(hands.values())])])
         self._widest = self._digit * sum(reader.adds for reader in readers)  # bits in a weight that carries the sum
         self.states = [[reader.start] for reader in readers]  # by their numbers
         one: Any = big.fmpz(1) if self._widest > _WIDE else 1
-        self._going: dict[Left, Rolls] = {tuple(count for count, _ in groups): {(0,) * len(readers): one}}
+        self._going: dict[Left, Rolls] = {
+            left: {(0,) * len(readers): one * weight * _ways_of_absent(groups, left)} for left, weight in hands.items()
+        }
         self.ended: dict[States, int] = defaultdict(int)
         self._last_deals: dict[Left, tuple[Any, Left, int]] = {}
         self._decks = drawn or {}
@@ -229,6 +241,11 @@ class _Rows(dict[int, Any]):
                 shifts = list(map(add, shifts, added))
         found = self[number] = (row, shifts) if self.adds else row
         return found
+
+
+def _ways_of_absent(groups: Sequence[Group], hand: Left) -> int:
+    """The dice that a hand lacks may fall in any way. So every hand has the same total weight, but for its own."""
+    return prod(sum(weights) ** (most - count) for (most, weights), count in zip(groups, hand, strict=True))
 
 
 def _may_take(dice: int, now: int, later: int, drawn: bool) -> range:

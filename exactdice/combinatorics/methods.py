@@ -313,9 +313,11 @@ def fold(
     readers: Sequence[folds.Reader],
     owners: Sequence[int] = (),
     drawn: folds.Decks | None = None,
+    hands: folds.Hands | None = None,
 ) -> dict[folds.States, int]:
     """Joint weights of the readers' last states. What a face costs shows only as the one before is dealt."""
-    folding, faces, bits = folds.Folding(groups, readers, owners, drawn), len(groups[0][1]), costs.pool_bits(groups)
+    folding, faces = folds.Folding(groups, readers, owners, drawn, hands), len(groups[0][1])
+    bits = costs.pool_bits(groups) + sum((hands or {}).values()).bit_length()
     for face in limits.track(range(faces), faces, costs.READ):
         limits.charge(costs.fold_face(folding, face, bits))
         for _ in folding.deal(face):

@@ -1,73 +1,142 @@
 """Pools that are sifted or read against each other: one fold over the faces, with a count for each pool."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import chain, product, starmap
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import methods
+from exactdice.combinatorics.fold import Hands
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.groups import by_face
-from exactdice.dice.hands import hands
+from exactdice.dice.hands import Hand, hands
 from exactdice.dice.outcomes import Outcome, order
-from exactdice.dice.parts import Part
-from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, answer, check_order
+from exactdice.dice.queries import Asks, Cuts, Query, Sift, Sifts, View, answer, check_order, views_in
 from exactdice.dice.readers import folded
-from exactdice.dice.stages import Makeup, Stages
+from exactdice.dice.stages import Makeup, Stages, one_hand
+
+Asked: TypeAlias = Sequence[tuple[View, Query]]
+
+_KINDS = 4  # of dice in a pool, for each that is in one hand
 
 
-def joint(
-    sources: Mapping[Hashable, View], asked: Sequence[tuple[View, Query]], decks: Sequence[Hashable]
-) -> Distribution:
+def joint(sources: Mapping[Hashable, View], asked: Asked, decks: Sequence[Hashable]) -> Distribution:
     """The joint distribution, as tuples, of what is asked of each view. `sources` has the dice that each name means.
 
     A source is a Part, perhaps with a draw from it. Those that are drawn from one deck have the same entry in `decks`.
     """
-    options = [list(_hands(*source)) for source in sources.values()]
+    hands_of = {name: hands(part) for name, (part, _) in sources.items()}
+    if _may_merge(sources, hands_of, asked) and (merged := _merged(hands_of, asked)):
+        return _of_makeups(merged, asked, decks)
+    options = [[(hand.weight, _makeup(hand, draws)) for hand in hands_of[name]] for name, (_, draws) in sources.items()]
     limits.charge(costs.keeping_hands(prod(map(len, options))))
     results = []
     for case in product(*options):
-        pools = dict(zip(sources, [hand for _, hand in case], strict=True))
-        results.append((prod(chance for chance, _ in case), _of_hands(pools, asked, decks)))
+        pools = dict(zip(sources, [makeup for _, makeup in case], strict=True))
+        results.append((prod(weight for weight, _ in case), _of_makeups(pools, asked, decks)))
     return finite(mixture(results))
 
 
-def _hands(part: Part, draws: tuple[Any, ...]) -> Iterator[tuple[int, Makeup]]:
-    for hand in hands(part):
-        chance, dice = hand.weight, hand.finite_dice()
-        if draws:
-            cards = {die.outcomes()[0]: number for number, die in dice}
-            yield chance, Makeup([(draws[0].by, {face: cards[face] for face in sorted(cards, key=order)})], drawn=True)
-        else:
-            yield chance, Makeup([(count, die.weight_of) for count, die in dice])
+def _may_merge(sources: Mapping[Hashable, View], hands_of: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> bool:
+    """Not hands of cards, nor like dice that are only paired off, for which there are quicker ways than a fold."""
+    if any(draws for _, draws in sources.values()):
+        return False
+    are_like_dice = all(len(hand.dice) <= 1 for own in hands_of.values() for hand in own)
+    return not (are_like_dice and len(asked) == 1 and _rival(*asked[0]) is not None)
 
 
-def _of_hands(
-    pools: Mapping[Hashable, Makeup], asked: Sequence[tuple[View, Query]], decks: Sequence[Hashable]
-) -> Distribution:
+def at_once(hands: Sequence[Hand], queries: Sequence[Query]) -> Distribution | None:
+    """The joint answers for every hand of one finite pool, if a single fold will do."""
+    asked = [(View(0, query.cuts), query._replace(cuts=())) for query in queries]
+    if merged := _merged({0: hands}, asked):
+        return _of_makeups(merged, asked, decks=[0])
+    return None
+
+
+def _makeup(hand: Hand, draws: Cuts = ()) -> Makeup:
+    dice = hand.finite_dice()
+    if not draws:
+        return one_hand([(count, die.weight_of) for count, die in dice])
+    cards = {die.outcomes()[0]: number for number, die in dice}
+    return one_hand([(draws[0].by, {face: cards[face] for face in sorted(cards, key=order)})], drawn=True)
+
+
+def _merged(hands_of: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> dict[Hashable, Makeup]:
+    """Each pool with all its hands in one, or else nothing.
+
+    That saves no work if the hands have few kinds of dice in common, or if some cut has to know their size.
+    """
+    if all(len(own) == 1 for own in hands_of.values()) or any(query.asks is Asks.DICE for _, query in asked):
+        return {}
+    if not all(map(_are_alike, hands_of.values())):
+        return {}
+    merged = {name: _all_hands(own) for name, own in hands_of.items()}
+    if _stages(merged, [], asked).unsized:
+        return {}
+    return merged
+
+
+def _are_alike(hands: Sequence[Hand]) -> bool:
+    kinds = {die for hand in hands for _, die in hand.finite_dice()}
+    return all(die.numeric for die in kinds) and 0 < len(kinds) <= _KINDS * max(len(hand.dice) for hand in hands)
+
+
+def _all_hands(hands: Sequence[Hand]) -> Makeup:
+    by_kind = [{die: count for count, die in hand.finite_dice()} for hand in hands]
+    kinds = list(dict.fromkeys(chain(*by_kind)))
+    weights = {tuple(own.get(die, 0) for die in kinds): hand.weight for own, hand in zip(by_kind, hands, strict=True)}
+    most = map(max, zip(*weights, strict=True))
+    return Makeup([(count, die.weight_of) for count, die in zip(most, kinds, strict=True)], weights)
+
+
+def _stages(pools: Mapping[Hashable, Makeup], faces: list[Outcome], asked: Asked) -> Stages:
+    """A cut at the far end of a fold has to know how many dice will come. So go the way in which fewer do."""
+
+    def following(stages: Stages) -> Stages:
+        for view, _ in asked:
+            stages.flow(view)
+        return stages
+
+    downward = following(Stages(pools, faces, {}))
+    if not downward.unsized or any(starmap(_goes_only_down, asked)):
+        return downward
+    upward = following(Stages(pools, faces[::-1], {}, upward=True))
+    return min(downward, upward, key=lambda stages: len(stages.unsized))
+
+
+def _goes_only_down(view: View, query: Query) -> bool:
+    """Dice are paired off from the top, and a user's fold is promised the highest face first."""
+    sifts = [cut.sifts for inner in views_in(view) for cut in inner.cuts if isinstance(cut, Sift)]
+    return Sifts.BEATEN in sifts or query.asks is Asks.FOLD
+
+
+def _of_makeups(pools: Mapping[Hashable, Makeup], asked: Asked, decks: Sequence[Hashable]) -> Distribution:
     if len(asked) == 1 and (found := _shortcut(pools, *asked[0])):
         return tally(((answer,), weight) for answer, weight in found.items())
-    owned = [(place, group) for place, hand in enumerate(pools.values()) for group in hand.groups or [(0, {})]]
+    owned = [(place, group) for place, own in enumerate(pools.values()) for group in own.groups]
     faces, groups = by_face([group for _, group in owned])
     if not faces:
         return certain(tuple(answer(query, {}) for _, query in asked))
     owners = [place for place, _ in owned]
-    drawn = {owners.index(place): decks[place] for place, hand in enumerate(pools.values()) if hand.drawn}
-    # To cut from the bottom, a stage must know how many dice will come. Where that is a roll too, each size is
-    # assumed in turn, and the rolls where it proves wrong are left out.
-    stages = Stages(pools, faces, {})
-    for view, _ in asked:
-        stages.flow(view)
-    counted, weights = dict(stages.unsized), Counter[tuple[Outcome, ...]]()
-    left = prod(most + 1 for most in counted.values())
+    drawn = {owners.index(place): decks[place] for place, own in enumerate(pools.values()) if own.drawn}
+    limits.charge(costs.making_hands(prod(len(own.hands) for own in pools.values()), len(groups)))
+    hands: Hands = {(): 1}
+    for own in pools.values():
+        hands = {before + dice: weight * more for before, weight in hands.items() for dice, more in own.hands.items()}
+    stages = _stages(pools, faces, asked)
+    upward, counted = stages.upward, stages.unsized
+    if upward:
+        faces, groups = faces[::-1], [(count, weights[::-1]) for count, weights in groups]
+    # Each size that has to be known is assumed in turn, and the rolls where it proves wrong are left out.
+    weights, left = Counter[tuple[Outcome, ...]](), prod(most + 1 for most in counted.values())
     for sizes in product(*[range(most + 1) for most in counted.values()]):
-        stages, before = Stages(pools, faces, dict(zip(counted, sizes, strict=True))), limits.steps_left()
+        stages, before = Stages(pools, faces, dict(zip(counted, sizes, strict=True)), upward), limits.steps_left()
         with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
         flows = [(stages.flow_for(view, query), query) for view, query in with_sizes]
-        for answers, weight in folded(groups, faces, flows, owners=owners, drawn=drawn):
+        for answers, weight in folded(groups, faces, flows, upward, owners, drawn, hands):
             if answers[len(asked) :] == sizes:
                 weights[answers[: len(asked)]] += weight
         left -= 1
@@ -77,22 +146,29 @@ def _of_hands(
 
 def _shortcut(pools: Mapping[Hashable, Makeup], view: View, query: Query) -> dict[int, int] | None:
     """Polynomials give the total and the largest set of a hand of cards, and pair off like dice with like dice."""
-    hands = list(pools.values())
-    if any(len(hand.groups) != 1 for hand in hands):
+    makeups = list(pools.values())
+    if not all(len(own.groups) == len(own.hands) == 1 and own.groups[0][1] for own in makeups):
         return None
-    size, cards = hands[0].groups[0]
-    if query.asks is Asks.LARGEST_SET and not view.cuts and hands[0].drawn and cards:
+    size, cards = makeups[0].groups[0]
+    if query.asks is Asks.LARGEST_SET and not view.cuts and makeups[0].drawn:
         return methods.hand_sets(list(cards.values()), size)
-    if query.asks is Asks.TOTAL and not view.cuts and hands[0].drawn:
+    if query.asks is Asks.TOTAL and not view.cuts and makeups[0].drawn:
         by_points = Counter[Any]()
         for face, number in cards.items():
             by_points[query.score(face) if query.score else face] += number
-        if by_points and all(type(points) is int for points in by_points):
+        if all(type(points) is int for points in by_points):
             return methods.hand_total(by_points, size)
+    if (rival := _rival(view, query)) is not None and not any(own.drawn for own in makeups):
+        faces, groups = by_face(pools[rival].groups + pools[view.source].groups)
+        check_order(faces)
+        return methods.wins(*groups)
+    return None
+
+
+def _rival(view: View, query: Query) -> Hashable | None:
+    """The other pool, if all that is asked is how many dice it beats when the two are paired off."""
     match view.cuts:
         case [Sift(sifts=Sifts.BEATEN, by=View(other, ()))] if query.asks is Asks.SIZE and other != view.source:
-            if not any(hand.drawn for hand in hands):
-                faces, groups = by_face(pools[other].groups + pools[view.source].groups)
-                check_order(faces)
-                return methods.wins(*groups)
+            found: Hashable = other
+            return found
     return None

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from math import comb
-from operator import call
+from operator import call, itemgetter
 from typing import Any
 
-from exactdice.dice import die_by_die
+from exactdice.dice import crossing, die_by_die
 from exactdice.dice.conditions import Faces, Score, bounds, parted
-from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
+from exactdice.dice.distribution import Distribution, certain, mapped, mixture, needs_cap
 from exactdice.dice.groups import Groups, add_up, joint, kept_total, pattern, weighted_total
 from exactdice.dice.hands import FINITE_ONLY, hands
 from exactdice.dice.outcomes import Number
@@ -27,6 +27,7 @@ from exactdice.dice.parts import (
     dice_of,
     either,
     fixed_dice,
+    is_finite,
     total,
 )
 from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, has_sifts, window
@@ -47,6 +48,9 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
     top = int(max([_top_face(part), *counted])) + depth
     unrolled = hands(_unrolled(part, max(depth, reach), top))
+    if is_finite(part) and (found := crossing.at_once(unrolled, queries)) is not None:
+        yield from ((weight, values) for values, weight in found.weight_of.items())
+        return
     unrolled.sort(key=lambda hand: -len(hand.runs) - sum(n for n, die in hand.dice if die.open_ends))
     for chance, dice, runs in unrolled:
         finite = [(count, die) for count, die in dice if isinstance(die, Distribution)]
@@ -85,11 +89,14 @@ def _score_of(query: Query) -> Score | None:
 
 def finite_answer(part: Part, query: Query) -> Roll:
     """The answer to a query that only finite dice allow: a set, a run, the dice themselves, or a user's fold."""
-    results = []
-    for hand in hands(part):
+    every_hand, results = hands(part), []
+    needs_folds = query.cuts or query.fold or any(len(hand.dice) > 1 for hand in every_hand)
+    if needs_folds and (found := crossing.at_once(every_hand, [query])) is not None:
+        return mapped(found, itemgetter(0))
+    for hand in every_hand:
         dice, places = hand.finite_dice(), window(query.cuts, hand.size)
         if (found := pattern(dice, query, places)) is None:
-            found = joint(dice, [(query, places)]).map(lambda values: values[0])
+            found = mapped(joint(dice, [(query, places)]), itemgetter(0))
         results.append((hand.weight, found))
     return mixture(results)
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.combinatorics import methods
 from exactdice.combinatorics.costs import gain_by_carrying
-from exactdice.combinatorics.fold import Decks, Reader
+from exactdice.combinatorics.fold import Decks, Hands, Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
@@ -56,6 +56,18 @@ def windowed(flow: Flow, places: Window) -> Flow:
     return flow._replace(start=(0, flow.start), step=step, done=lambda states: states[0] == end, most=places.keep)
 
 
+def skipped(flow: Flow, dice: int) -> Flow:
+    """All but the first so many. Unlike a window, this keeps no count of the dice that follow."""
+
+    def step(states: tuple[int, Any], face: int, counts: Any) -> tuple[Any, int]:
+        seen, (inner, count) = states[0], flow.step(states[1], face, counts)
+        gone = min(count, dice - seen)
+        return (seen + gone, inner), count - gone
+
+    most = max(flow.most - dice, 0)
+    return flow._replace(start=(0, flow.start), step=step, done=lambda states: flow.done(states[1]), most=most)
+
+
 def folded(
     groups: Sequence[Group],
     faces: Sequence[Outcome],
@@ -63,6 +75,7 @@ def folded(
     upward: bool = False,
     owners: Sequence[int] = (),
     drawn: Decks | None = None,
+    hands: Hands | None = None,
 ) -> Iterator[tuple[tuple[Outcome, ...], int]]:
     """The answers together, with their weights. Some may come more than once."""
     asked = [(_while_scoring(flow, query, faces), query) for flow, query in asked]
@@ -72,7 +85,7 @@ def folded(
             readers.append(_adding(flow, _points(query, faces)))
         else:
             readers.append(_reading(flow, query, faces, upward))
-    for states, weight in methods.fold(groups, [reader for reader, _ in readers], owners, drawn).items():
+    for states, weight in methods.fold(groups, [reader for reader, _ in readers], owners, drawn, hands).items():
         yield tuple([result(state) for (_, result), state in zip(readers, states, strict=True)]), weight
 
 

@@ -1,4 +1,4 @@
-"""Each cut of a pool as a stage that the dice of a face pass through, from the highest face down."""
+"""Each cut of a pool as a stage that the dice of a face pass through, from the highest face down or the lowest up."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -6,29 +6,37 @@ from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.combinatorics import methods
+from exactdice.combinatorics.fold import Hands
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
 from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, is_against, window
-from exactdice.dice.readers import Flow, whole, windowed
+from exactdice.dice.readers import Flow, skipped, whole, windowed
 
 
 class Makeup(NamedTuple):
-    """One make-up of a pool. If it is `drawn`, its one group has a deck's number of cards for each face."""
+    """The most dice of each kind in a pool, and the weight of each hand that it can have.
+
+    If it is `drawn`, its one group has a deck's number of cards for each face.
+    """
 
     groups: list[tuple[int, Mapping[Outcome, int]]]
+    hands: Hands
     drawn: bool = False
 
-    @property
-    def size(self) -> int:
-        return sum(count for count, _ in self.groups)
+
+def one_hand(groups: list[tuple[int, Mapping[Outcome, int]]], drawn: bool = False) -> Makeup:
+    groups = groups or [(0, {})]
+    return Makeup(groups, {tuple(count for count, _ in groups): 1}, drawn)
 
 
 class Stages:
     """Makes the flows of some pools over their `faces`. `sizes` is what to assume for views whose size is a roll."""
 
-    def __init__(self, pools: Mapping[Any, Makeup], faces: Sequence[Outcome], sizes: Mapping[View, int]) -> None:
-        self.pools, self.faces, self.sizes = pools, faces, sizes
+    def __init__(
+        self, pools: Mapping[Any, Makeup], faces: Sequence[Outcome], sizes: Mapping[View, int], upward: bool = False
+    ) -> None:
+        self.pools, self.faces, self.sizes, self.upward = pools, faces, sizes, upward
         self.unsized: dict[View, int] = {}  # the views that need such a size, each with the most that it can be
 
     def flow_for(self, view: View, query: Query) -> Flow:
@@ -43,13 +51,17 @@ class Stages:
 
     def flow(self, view: View) -> Flow:
         if not view.cuts:
-            return whole(self.pools[view.source].size, list(self.pools).index(view.source))
+            sizes = set(map(sum, self.pools[view.source].hands))
+            return whole(max(sizes), list(self.pools).index(view.source))._replace(exact=len(sizes) == 1)
         before, cut = view._replace(cuts=view.cuts[:-1]), view.cuts[-1]
         flow = self.flow(before)
         if isinstance(cut, Cut):
             check_order(self.faces)
+            cut = cut._replace(highest=cut.highest != self.upward)  # which now means the first to be dealt
             if not cut.highest:
                 flow = self._sized(before)
+            if not cut.keeps and not flow.exact:
+                return skipped(flow, cut.dice)
             return windowed(flow, window([cut], flow.most))
         match cut.sifts:
             case Sifts.ONLY:
@@ -65,7 +77,7 @@ class Stages:
             return _beaten(flow, self.flow(cut.by))
         if not (die := self._sized(cut.by)).most:
             return self._only(flow, Faces(cut.symbol, 0))
-        return _compared(flow, die, cut.symbol)
+        return _compared(flow, die, cut.symbol, self.upward)
 
     def _sized(self, view: View) -> Flow:
         flow = self.flow(view)
@@ -130,9 +142,9 @@ def _beaten(flow: Flow, other: Flow) -> Flow:
     return Flow(start, step, lambda states: flow.done(states[0]), min(flow.most, other.most), False, flow.pools)
 
 
-def _compared(flow: Flow, die: Flow, symbol: str) -> Flow:
-    """A face is over the other pool's die until that has come, level with it as it comes, and under it after that."""
-    passes = {side: TESTS[symbol](side, 0) for side in (1, 0, -1)}
+def _compared(flow: Flow, die: Flow, symbol: str, upward: bool) -> Flow:
+    """Going down, a face is over the other pool's die until that has come, level as it comes, and under it after."""
+    passes = {side: TESTS[symbol](-side if upward else side, 0) for side in (1, 0, -1)}
 
     def step(states: tuple[Any, Any, bool], face: int, counts: Sequence[int]) -> tuple[Any, int]:
         (mine, count), (theirs, comes) = flow.step(states[0], face, counts), die.step(states[1], face, counts)
@@ -151,7 +163,7 @@ def _compared(flow: Flow, die: Flow, symbol: str) -> Flow:
 def left_of(pools: Sequence[Mapping[int, int]], cut: Any) -> dict[int, int]:
     """What a cut leaves of dice that are known, by how many show each face. Any second pool is what it goes by."""
     faces = sorted({face for shown in pools for face in shown}, reverse=True)
-    sizes = {place: Makeup([(sum(shown.values()), shown)]) for place, shown in enumerate(pools)}
+    sizes = {place: one_hand([(sum(shown.values()), shown)]) for place, shown in enumerate(pools)}
     if len(pools) > 1:
         cut = cut._replace(by=View(1))
     flow = Stages(sizes, faces, {}).flow(View(0, (cut,)))

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from fractions import Fraction
-from math import comb
+from functools import cache
+from itertools import pairwise, product
+from math import comb, prod
 
 import pytest
 
 from exactdice import evaluate
 from exactdice.limits import Budget
-from tests.notation.generated import cutting, explosion
+from tests.notation.generated import cutting, explosion, longest_run
 from tests.oracle import every_path, faces
 
 D3, D4 = faces(3), faces(4)
@@ -28,6 +30,7 @@ POOLS = {
     "3d3!cap2": lambda roll: exploded(roll, 3, D3, [3], 2),
     "2d4!(>=3)cap2": lambda roll: exploded(roll, 2, D4, [3, 4], 2),
     "2d4!(=2)cap2": lambda roll: exploded(roll, 2, D4, [2], 2),
+    "3d4": lambda roll: rolled(roll, 3, D4),
     "2d3!pcap2": lambda roll: exploded(roll, 2, D3, [3], 2, "!p"),
     "(d3)d3!cap1": lambda roll: exploded(roll, roll(D3), D3, [3], 1),
     "(d4 - 1)d4": lambda roll: rolled(roll, roll(D4) - 1, D4),
@@ -48,15 +51,70 @@ def after(cuts, dice):
     return dice
 
 
-@pytest.mark.parametrize("cuts", CUTS)
+def largest_set(dice):
+    return max(Counter(dice).values(), default=0)
+
+
+def cancelled(dice, others):
+    return list((Counter(dice) - Counter(others)).elements())
+
+
+def wins(dice, others):
+    return sum(a > b for a, b in zip(sorted(dice)[::-1], sorted(others)[::-1], strict=False))
+
+
+@cache
+def sorted_rolls(pool):
+    return every_path(lambda roll: tuple(sorted(POOLS[pool](roll))))[0]
+
+
+def chances(rule, *pools):
+    found = Counter()
+    for rolls in product(*[sorted_rolls(pool).items() for pool in pools]):
+        found[rule(*[dice for dice, _ in rolls])] += prod(chance for _, chance in rolls)
+    return found
+
+
+READS = {
+    "{}": sum,
+    "count({}, 3)": lambda dice: dice.count(3),
+    "largest_set({})": largest_set,
+    "longest_run({})": longest_run,
+    "let r = {} in r * largest_set(r)": lambda dice: sum(dice) * largest_set(dice),
+    "let r = {} in lowest(r, 2) * count(r, 3)": lambda dice: sum(sorted(dice)[:2]) * dice.count(3),
+}
+
+
+@pytest.mark.parametrize("cuts", ["", *CUTS])
 @pytest.mark.parametrize("pool", POOLS)
-def test_the_total_and_count_of_what_is_kept(pool, cuts):
-    rolls, _ = every_path(lambda roll: tuple(sorted(after(cuts, POOLS[pool](roll)))))
-    for form, read in {"{}": sum, "count({}, 3)": lambda dice: dice.count(3)}.items():
-        wanted = Counter()
-        for dice, chance in rolls.items():
-            wanted[read(dice)] += chance
-        assert evaluate(form.format(f"({pool}) {cuts}")).probabilities() == wanted
+def test_reading_what_is_kept(pool, cuts):
+    for form, read in READS.items():
+        wanted = chances(lambda dice, read=read: read(after(cuts, dice)), pool)
+        assert evaluate(form.format(f"({pool}) {cuts}")).probabilities() == wanted, form
+
+
+CONTESTS = {
+    "wins({}, {})": wins,
+    "wins(({}) dh1, ({}) kl2)": lambda a, b: wins(after("dh1", a), after("kl2", b)),
+    "cancel({}, {})": lambda a, b: sum(cancelled(a, b)),
+    "lowest(cancel({}, {}), 2)": lambda a, b: sum(after("kl2", cancelled(a, b))),
+    "longest_run(cancel({}, {}) dl1)": lambda a, b: longest_run(after("dl1", cancelled(a, b))),
+    "cancel({}, {}) dh1 dl1": lambda a, b: sum(after("dh1 dl1", cancelled(a, b))),
+    "let a = {}, b = {} in count(a kl2, > lowest(b))": lambda a, b: sum(x > min(b, default=0) for x in a[:2]),
+}
+
+
+@pytest.mark.parametrize("form", CONTESTS)
+@pytest.mark.parametrize("pools", list(pairwise(POOLS)), ids=" against ".join)
+def test_one_such_pool_against_another(pools, form):
+    assert evaluate(form.format(*pools)).probabilities() == chances(CONTESTS[form], *pools)
+
+
+@pytest.mark.parametrize("text", ["longest_run(10d10!cap2)", "wins(4d10!cap1, 4d10!cap1)", "lowest(cancel(18d8, 5d6))"])
+def test_a_single_fold_takes_every_hand_and_size(text):
+    with Budget() as budget:
+        evaluate(text)
+    assert budget.spent < 50_000
 
 
 @pytest.mark.parametrize("cuts", CUTS)
