@@ -19,6 +19,7 @@ Hands = Mapping[Left, int]
 States = tuple[Any, ...]
 Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state
 
+EVERY_DIE = 10**18
 _LONG = 20_000  # moves, beside which a pause is short
 _WIDE = 20_000  # bits, from which FLINT's quicker shifts and sums make up for its slower calls
 
@@ -27,13 +28,15 @@ class Reader(NamedTuple):
     """`step(state, face, count)` takes in the dice that show one face. Once `done(state)`, the rest change nothing.
 
     Nor may the faces that follow the last die. One reader of a fold may add up a sum from 0 to `adds`. Its step then
-    gives what the dice add too, and the sum takes the place of its last state.
+    gives what the dice add too, and the sum takes the place of its last state. A reader of a single pool may see
+    only the first dice to be dealt, up to its `reach`.
     """
 
     start: Hashable
     step: Callable[[Any, int, Any], Any]
     done: Callable[[Any], bool] = lambda state: False
     adds: int = 0
+    reach: int = EVERY_DIE
 
 
 class Folding:
@@ -70,6 +73,8 @@ class Folding:
             left: {(0,) * len(readers): one * weight * _ways_of_absent(groups, left)} for left, weight in hands.items()
         }
         self.ended: dict[States, int] = defaultdict(int)
+        reach = max((reader.reach for reader in readers), default=0)
+        self._unseen = max(min(map(sum, hands)) - reach, 0)  # the last dice to be dealt, which no reader sees
         self._last_deals: dict[Left, tuple[Any, Left, int]] = {}
         self._decks = drawn or {}
         self._drawn = [group in self._decks for group in range(len(groups))]
@@ -81,7 +86,10 @@ class Folding:
 
     def moves(self, face: int) -> list[tuple[int, int]]:
         """For each number of dice left: how many rolls so far have it, and the ways to deal it the face."""
-        return [(len(rolls), prod(map(len, self._choices(face, left)))) for left, rolls in self._going.items()]
+        filling = bool(self._unseen)
+        return [
+            (len(rolls), filling + prod(map(len, self._choices(face, left)))) for left, rolls in self._going.items()
+        ]
 
     def states_going(self) -> int:
         """How many different states the rolls that have not ended are in."""
@@ -168,7 +176,13 @@ class Folding:
                     self.ended[tuple(map(getitem, states, numbers))] += rolls.pop(numbers) * endings
 
     def _choices(self, face: int, left: Left) -> list[range]:
-        return list(map(_may_take, left, self._now[face], self._later[face], self._drawn))
+        choices = list(map(_may_take, left, self._now[face], self._later[face], self._drawn))
+        if self._unseen:
+            return [range(own.start, min(own.stop, self._in_reach(left))) for own in choices]
+        return choices
+
+    def _in_reach(self, left: Left) -> int:
+        return max(sum(left) - self._unseen, 0)
 
     def _deals_of(self, faces: Sequence[int], left: Left) -> tuple[list[Sequence[Any]], Iterable[Left], list[int]]:
         """As `_deals`, with counts for each face: of one, or of the last two.
@@ -199,7 +213,17 @@ class Folding:
         counts: Iterable[Any] = map(sum, product(*choices))
         if self.owners:
             counts = product(*[map(sum, product(*choices[pool])) for pool in self._pools])
+        if self._unseen and (filling := self._ways_to_fill(face, left, choices)):
+            return [*counts, self._in_reach(left)], [*rests, (0,) * len(left)], [*ways, filling]
         return list(counts), rests, ways
+
+    def _ways_to_fill(self, face: int, left: Left, choices: Sequence[range]) -> int:
+        """All deals beyond the `choices` take every place that is still in reach, so they are one, and end the roll."""
+        every = chosen = 1
+        for dice, own, now, later in zip(left, choices, self._now[face], self._later[face], strict=True):
+            every *= (now + later) ** dice
+            chosen *= sum(map(mul, _ways_in_turn(dice, own, now), map(pow, repeat(later), _waiting(dice, own))))
+        return every - chosen
 
     def _ways(self, left: Left, taken: Sequence[int], weights: Sequence[int]) -> int:
         """Choose the dice that show these faces, and a side for each; or the cards, from those that no hand has yet."""
@@ -263,10 +287,10 @@ def _waiting(dice: int, taken: range) -> range:
 
 def _ways_in_turn(dice: int, choices: Sequence[int], weight: int) -> list[int]:
     """For numbers of dice from 0 up, each binomial comes from the one before: to start afresh is far slower."""
-    if len(choices) == 1:  # none of them, or all
-        return [weight ** choices[0]]
+    if len(choices) <= 1:  # none of them, or all
+        return [weight**taken for taken in choices]
     row = [1]
-    for taken in range(dice):
+    for taken in choices[:-1]:
         row.append(row[-1] * ((dice - taken) * weight) // (taken + 1))
     return row
 

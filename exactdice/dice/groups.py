@@ -236,7 +236,9 @@ def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[
         if window.keep < size:
             if query.asks is Asks.TOTAL and not query.score:
                 check_order(faces)
-            flow = readers.windowed(flow, Window(size - sum(window), window.keep) if upward else window)
+            if upward:
+                window = Window(size - sum(window), window.keep)
+            flow = readers.windowed(flow, window)._replace(reach=sum(window))
         asked.append((flow, query))
     return tally(readers.folded(weights, faces, asked, upward))
 

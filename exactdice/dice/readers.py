@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.combinatorics import methods
 from exactdice.combinatorics.costs import gain_by_carrying
-from exactdice.combinatorics.fold import Decks, Hands, Reader
+from exactdice.combinatorics.fold import EVERY_DIE, Decks, Hands, Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
@@ -26,6 +26,7 @@ class Flow(NamedTuple):
     most: int
     exact: bool
     pools: frozenset[int]  # those that its dice come from
+    reach: int = EVERY_DIE  # as a Reader has it
 
 
 Asked: TypeAlias = Sequence[tuple[Flow, Query]]
@@ -118,7 +119,7 @@ def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -
             return passed, run_without(states[1], faces[face])
         return passed, states[1]
 
-    reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]))
+    reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]), reach=flow.reach)
     return reader, lambda states: checked(result(states[1]))
 
 
@@ -135,7 +136,7 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
         state, count = flow.step(state, face, counts)
         return state, points[face] * count
 
-    reader = Reader(flow.start, step, flow.done, adds=flow.most * max(points))
+    reader = Reader(flow.start, step, flow.done, adds=flow.most * max(points), reach=flow.reach)
     return reader, lambda total: flow.most * origin + sign * total
 
 

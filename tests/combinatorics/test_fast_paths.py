@@ -337,7 +337,15 @@ def test_fold_of_dice_that_become_alike(seed, monkeypatch):
     groups = becoming_alike(rng)
     most = rng.randint(1, 5)
     best = fold.Reader((), lambda seen, face, count: (seen + (face,) * count)[:most], lambda seen: len(seen) == most)
-    assert methods.fold(groups, [best]) == tallied(groups, lambda roll: (tuple(roll[:most]),))
+    wanted = tallied(groups, lambda roll: (tuple(roll[:most]),))
+    assert methods.fold(groups, [best]) == wanted
+    assert methods.fold(groups, [best._replace(reach=most)]) == wanted
+
+
+def test_a_fold_does_not_deal_the_dice_that_no_read_reaches():
+    with Budget(20_000):
+        roll = evaluate("let r = 1000d6 in highest(r, 3) * largest_set(r kh5)")
+    assert roll.probability(18 * 5) == 1 - Fraction(sum(comb(1000, n) * 5 ** (1000 - n) for n in range(5)), 6**1000)
 
 
 @pytest.mark.parametrize("seed", range(30))
