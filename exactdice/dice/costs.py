@@ -113,9 +113,9 @@ def capping(cap: int, again: Fraction) -> Cost:
     return Cost("a cap this deep", _SMALL_ROLL * cap, table_bytes(cap, cap * again.denominator.bit_length()))
 
 
-def sizing_pool(sizes: int) -> Cost:
-    """A part and a chance for each number of dice that may be rolled."""
-    return Cost(HANDS, 5 * sizes, is_loop=True)
+def going_through_cases(cases: int) -> Cost:
+    """A part and a chance for each."""
+    return Cost(HANDS, 5 * cases, is_loop=True)
 
 
 def making_hands(hands: int, kinds: int) -> Cost:

@@ -1,5 +1,6 @@
 """What a pool is made of. Dice that add dice make its size a roll too, so a pool is a small tree of parts."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -8,8 +9,9 @@ from exactdice import limits
 from exactdice.combinatorics import line
 from exactdice.dice import costs, unbounded
 from exactdice.dice.conditions import Condition, Score, parted
-from exactdice.dice.distribution import Distribution, is_of_records, mixture, needs_cap
+from exactdice.dice.distribution import Distribution, certain, is_of_records, mixture, needs_cap
 from exactdice.dice.groups import add_up, repeated, repeated_at_random, scored
+from exactdice.dice.outcomes import Number
 from exactdice.dice.roll import Roll
 
 
@@ -56,18 +58,28 @@ def either(cases: Iterable[tuple[Fraction, Part]]) -> Part:
 
 
 def each_die(part: Part, change: Callable[[Die], Part]) -> Part:
-    """The pool with every die replaced by what `change` makes of it."""
-    if isinstance(part, Die):
-        limits.charge(costs.modifying())
-        return change(part)
-    if isinstance(part, Extras):
-        changed = change(part.die)
-        if not isinstance(changed, Die):
-            raise needs_cap("exploding the dice of an explosion again")
-        return Extras(changed, part.again)
-    if isinstance(part, Together):
-        return Together(tuple((count, each_die(inner, change)) for count, inner in part.parts))
-    return Either(tuple((chance, each_die(inner, change)) for chance, inner in part.cases))
+    """The pool with every die replaced by what `change` makes of it. A die that is in many cases is changed once."""
+    made: dict[int, Part] = {}
+
+    def changed(part: Part) -> Part:
+        if id(part) not in made:
+            made[id(part)] = afresh(part)
+        return made[id(part)]
+
+    def afresh(part: Part) -> Part:
+        if isinstance(part, Die):
+            limits.charge(costs.modifying())
+            return change(part)
+        if isinstance(part, Extras):
+            if not isinstance(die := changed(part.die), Die):
+                raise needs_cap("exploding the dice of an explosion again")
+            return Extras(die, part.again)
+        if isinstance(part, Together):
+            return Together(tuple((count, changed(inner)) for count, inner in part.parts))
+        limits.charge(costs.going_through_cases(len(part.cases)))
+        return Either(tuple((chance, changed(inner)) for chance, inner in part.cases))
+
+    return changed(part)
 
 
 def dice_of(part: Part) -> Iterator[Die]:
@@ -117,12 +129,45 @@ def total(part: Part, score: Score | None = None) -> Roll:
     if isinstance(part, Either):
         if (found := _of_rolled_number(part, score)) is not None:
             return found
-        # The largest case comes last, so going backwards meets any limit at once.
-        cases = limits.track(reversed(part.cases), len(part.cases), costs.CASES)
-        return mixture((chance, total(inner, score)) for chance, inner in cases)
+        return _of_cases(part, score)
     if is_of_records(each := total(part.die, score)):
         raise needs_cap("a total of exploding symbol dice")
     return random_sum(each, unbounded.from_line(line.Line.geometric(part.again), 1))
+
+
+def _of_cases(part: Either, score: Score | None) -> Roll:
+    """Listed rolls may differ only in dice that show fixed numbers. They then share the total of their other dice."""
+    limits.charge(costs.going_through_cases(len(part.cases)))
+    alike: dict[tuple[int, ...], list[tuple[Fraction, Number]]] = defaultdict(list)
+    others_of: dict[tuple[int, ...], Together] = {}
+    for chance, case in part.cases:
+        shown, others = _shown_and_others(case)
+        key = bool(shown), *[number for count, inner in others.parts for number in (count, id(inner))]
+        alike[key].append((chance, sum(count * (score(face) if score else face) for count, face in shown)))
+        others_of[key] = others
+
+    def case_of(key: tuple[int, ...]) -> tuple[Fraction, Roll]:
+        roll, shows_any = total(others_of[key], score), key[0]
+        if shows_any:  # or else the total may be a label, to which nothing can be added
+            roll += mixture((chance, certain(amount)) for chance, amount in alike[key])
+        return sum((chance for chance, _ in alike[key]), Fraction()), roll
+
+    # The largest case comes last, so going backwards meets any limit at once.
+    return mixture(map(case_of, limits.track(reversed(alike), len(alike), costs.CASES)))
+
+
+def _shown_and_others(part: Part) -> tuple[list[tuple[int, Number]], Together]:
+    """How many of its dice show each fixed number, and its other parts."""
+    if not isinstance(part, Together):
+        return [], Together(((1, part),))
+    shown, others = [], []
+    for count, inner in part.parts:
+        match inner:
+            case Die(Distribution(numeric=True, weight_of=faces)) if len(faces) == 1:
+                shown += [(count, face) for face in faces]
+            case _:
+                others.append((count, inner))
+    return shown, Together(tuple(others))
 
 
 def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from typing import Any, TypeGuard, TypeVar
 
@@ -287,8 +287,13 @@ def uncut(dice: Pool) -> Part:
     """The same dice with no cut pending, which takes a list of the dice that the cuts can leave."""
     if not dice.cuts:
         return dice.part
+    fresh = _fresh(dice)
+    die = cache(lambda face: Die(certain(face), fresh))  # one for each face, which a modifier changes once
     try:
-        return parts.either((chance, fixed.part) for chance, fixed in rolls_of(dice))
+        return parts.either(
+            (chance, Together(tuple((count, die(face)) for face, count in shown.items())))
+            for chance, shown in _faces_shown(dice)
+        )
     except UnboundedError:
         raise needs_cap("joining or changing what is left of an exploding pool") from None
 
@@ -317,7 +322,7 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
         return Pool(Together(((number_of_dice(count), each),)))
     if count.open_ends:
         raise needs_cap("an exploding number of dice")
-    limits.charge(costs.sizing_pool(len(finite(count).weight_of)))
+    limits.charge(costs.going_through_cases(len(finite(count).weight_of)))
     sizes = count.listing().chances
     return Pool(parts.either((chance, Together(((number_of_dice(dice), each),))) for dice, chance in sizes.items()))
 
@@ -332,12 +337,22 @@ def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
     if isinstance(dice, Rolled):
         yield Fraction(1), dice
         return
+    fresh = _fresh(dice)
+    for chance, shown in _faces_shown(dice):
+        yield chance, Rolled(shown, fresh)
+
+
+def _fresh(dice: Pool) -> Roll | None:
+    """Among mixed dice a face does not tell which die it is on."""
     kinds = {die.fresh for die in parts.dice_of(dice.part)}
-    fresh = kinds.pop() if len(kinds) == 1 else None  # among mixed dice a face does not tell which die it is on
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def _faces_shown(dice: Pool) -> Iterator[tuple[Fraction, Counter[Outcome]]]:
     rolls: dict[tuple[Outcome, ...], Fraction] = dice.apply(tuple).probabilities()
     limits.charge(costs.fixing_rolls(len(rolls)))
     for faces, chance in rolls.items():
-        yield chance, Rolled(Counter(faces), fresh)
+        yield chance, Counter(faces)
 
 
 def most_rolls(dice: Pool) -> int:

@@ -129,6 +129,21 @@ def test_a_keep_among_endless_extras(suffix, triggers, cuts):
     assert all(roll.probability(total) >= chance for total, chance in found.items())
 
 
+@pytest.mark.parametrize("cuts", ["kh3", "dh1 dl1"])
+def test_changing_the_dice_that_were_kept(cuts):
+    def rerolled(roll):
+        return [roll(D4) if face <= 2 else face for face in after(cuts, rolled(roll, 4, D4))]
+
+    def exploding(roll):
+        dice = [(face, D4) for face in after(cuts, rolled(roll, 4, D4))]
+        return [face for face, _ in explosion("!", [4], 1)(dice, roll)]
+
+    for suffix, play in {"ro<=2": rerolled, "!cap1": exploding}.items():
+        for form, read in READS.items():
+            wanted, _ = every_path(lambda roll, read=read, play=play: read(play(roll)))
+            assert evaluate(form.format(f"(4d4 {cuts} {suffix})")).probabilities() == wanted
+
+
 def test_a_keep_of_many_dice_with_a_cap_is_little_work():
     """Five 10s are kept unless there are fewer. Those came from so many dice, none of which went past its cap."""
     with Budget(500_000):
