@@ -9,6 +9,7 @@ import pytest
 
 from exactdice import DiceError, LimitError, d, evaluate, limits, raised_limits, table
 from exactdice.combinatorics import chains, costs, methods, series
+from exactdice.combinatorics.dealing import Dice
 from exactdice.combinatorics.fold import Reader
 from exactdice.limits import Budget, Cost
 from exactdice.notation import rehearsal
@@ -85,7 +86,7 @@ def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach(
         return *counts, count
 
     with pytest.raises(LimitError, match="--limit"):
-        methods.fold([(600, [1] * 6)], [Reader((), every_count)])
+        methods.fold(Dice([(600, [1] * 6)]), [Reader((), every_count)])
     assert 0 < seen.count(1) < 600 * 601 / 4  # half of the ways to deal the first two faces
 
 

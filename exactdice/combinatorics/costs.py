@@ -5,7 +5,7 @@ from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod, sqrt
 from typing import NamedTuple
 
-from exactdice.combinatorics import ends, fold, mixed, places, sparse
+from exactdice.combinatorics import dealing, ends, fold, mixed, places, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
@@ -263,9 +263,9 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
     steps, memory, start, longest = sums / 4, 0.0, 0, 1
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
-    for (homes, has), run in groupby(zip(fold.homes_by_face(groups, [0] * len(groups)), shown, strict=True)):
+    for (homes, has), run in groupby(zip(dealing.homes_by_face(groups, [0] * len(groups)), shown, strict=True)):
         stop = start + (faces := len(list(run)))  # these faces all have the same states
-        counts, rows, dealt = fold.gone_home(counts, homes), [], []
+        counts, rows, dealt = dealing.gone_home(counts, homes), [], []
         for count, (_, weights), has_face in zip(counts, groups, has, strict=True):
             if count and (has_face or (any(weights[:start]) and any(weights[stop:]))):
                 rows.append(min(count + 1, end))
@@ -416,12 +416,12 @@ def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
 
     With a count for each pool there are more deals to make, and few share a step of the readers.
     """
-    ((_, weights), *others), carried = folding.groups, folding.bits_carried()
+    ((_, weights), *others), carried = folding.dice.groups, folding.bits_carried()
     shares = folding.moves(face)
     moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
     each = _fold_move(bits, carried)
     upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
-    if folding.owners:
+    if folding.dice.owners:
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
     rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), bits + carried)

@@ -8,7 +8,7 @@ from math import gcd
 from typing import NamedTuple, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, ends, keep, mixed, patterns, places, spans, sparse, sums
+from exactdice.combinatorics import contests, costs, dealing, ends, keep, mixed, patterns, places, spans, sparse, sums
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -308,16 +308,10 @@ def hand_sets(cards: Sequence[int], size: int) -> Weights:
     return _finished(contests.hand_sets(cards, size), min(max(cards), size) + 1, costs.READ)
 
 
-def fold(
-    groups: Sequence[Group],
-    readers: Sequence[folds.Reader],
-    owners: Sequence[int] = (),
-    drawn: folds.Decks | None = None,
-    hands: folds.Hands | None = None,
-) -> dict[folds.States, int]:
+def fold(dice: dealing.Dice, readers: Sequence[folds.Reader]) -> dict[folds.States, int]:
     """Joint weights of the readers' last states. What a face costs shows only as the one before is dealt."""
-    folding, faces = folds.Folding(groups, readers, owners, drawn, hands), len(groups[0][1])
-    bits = costs.pool_bits(groups) + sum((hands or {}).values()).bit_length()
+    folding, faces = folds.Folding(dice, readers), len(dice.groups[0][1])
+    bits = costs.pool_bits(dice.groups) + sum(dice.hands.values()).bit_length()
     for face in limits.track(range(faces), faces, costs.READ):
         limits.charge(costs.fold_face(folding, face, bits))
         for _ in folding.deal(face):

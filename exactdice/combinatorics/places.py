@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import fmpz, fmpz_poly
 
-from exactdice.combinatorics.fold import Left, gone_home, homes_by_face
+from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import digits
 

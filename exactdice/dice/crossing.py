@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import chain, product, starmap
+from itertools import chain, product
 from math import prod
 from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.fold import Hands
+from exactdice.combinatorics.dealing import Dice, Hands
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.groups import by_face
 from exactdice.dice.hands import Hand, hands
 from exactdice.dice.outcomes import Outcome, order
-from exactdice.dice.queries import Asks, Cuts, Query, Sift, Sifts, View, answer, check_order, views_in
+from exactdice.dice.queries import Asks, Cut, Cuts, Query, Sift, Sifts, View, answer, check_order, views_in
 from exactdice.dice.readers import folded
 from exactdice.dice.stages import Makeup, Stages, one_hand
 
@@ -93,24 +93,31 @@ def _all_hands(hands: Sequence[Hand]) -> Makeup:
 
 
 def _stages(pools: Mapping[Hashable, Makeup], faces: list[Outcome], asked: Asked) -> Stages:
-    """A cut at the far end of a fold has to know how many dice will come. So go the way in which fewer do."""
+    """Downward, in which mixed dice soon become alike, unless cuts from below make the other way far less work.
 
-    def following(stages: Stages) -> Stages:
-        for view, _ in asked:
-            stages.flow(view)
-        return stages
-
-    downward = following(Stages(pools, faces, {}))
-    if not downward.unsized or any(starmap(_goes_only_down, asked)):
+    A cut at the far end of a fold reaches every die, and has to know how many will come.
+    """
+    views = [view for view, _ in asked]
+    downward = Stages(pools, faces, {})
+    for view in views:
+        downward.flow(view)
+    if not _may_go_upward(asked):
         return downward
-    upward = following(Stages(pools, faces[::-1], {}, upward=True))
-    return min(downward, upward, key=lambda stages: len(stages.unsized))
+    upward = Stages(pools, faces[::-1], {}, upward=True)
+    for view in views:
+        upward.flow(view)
+    if len(upward.unsized) != len(downward.unsized):
+        return min(downward, upward, key=lambda stages: len(stages.unsized))
+    up, down = (prod(reach + 1 for reach in stages.reaches(views)) for stages in (upward, downward))
+    return upward if 2 * up <= down else downward
 
 
-def _goes_only_down(view: View, query: Query) -> bool:
-    """Dice are paired off from the top, and a user's fold is promised the highest face first."""
-    sifts = [cut.sifts for inner in views_in(view) for cut in inner.cuts if isinstance(cut, Sift)]
-    return Sifts.BEATEN in sifts or query.asks is Asks.FOLD
+def _may_go_upward(asked: Asked) -> bool:
+    """If some cut is from below. But dice are paired off from the top, and a user's fold starts there too."""
+    cuts = [cut for view, _ in asked for inner in views_in(view) for cut in inner.cuts]
+    if any(isinstance(cut, Sift) and cut.sifts is Sifts.BEATEN for cut in cuts):
+        return False
+    return any(isinstance(cut, Cut) and not cut.highest for cut in cuts) and not any(query.fold for _, query in asked)
 
 
 def _of_makeups(pools: Mapping[Hashable, Makeup], asked: Asked, decks: Sequence[Hashable]) -> Distribution:
@@ -125,18 +132,19 @@ def _of_makeups(pools: Mapping[Hashable, Makeup], asked: Asked, decks: Sequence[
     limits.charge(costs.making_hands(prod(len(own.hands) for own in pools.values()), len(groups)))
     hands: Hands = {(): 1}
     for own in pools.values():
-        hands = {before + dice: weight * more for before, weight in hands.items() for dice, more in own.hands.items()}
+        hands = {before + hand: weight * more for before, weight in hands.items() for hand, more in own.hands.items()}
     stages = _stages(pools, faces, asked)
     upward, counted = stages.upward, stages.unsized
     if upward:
         faces, groups = faces[::-1], [(count, weights[::-1]) for count, weights in groups]
+    dice = Dice(groups, owners, drawn, hands, stages.reaches(view for view, _ in asked))
     # Each size that has to be known is assumed in turn, and the rolls where it proves wrong are left out.
     weights, left = Counter[tuple[Outcome, ...]](), prod(most + 1 for most in counted.values())
     for sizes in product(*[range(most + 1) for most in counted.values()]):
         stages, before = Stages(pools, faces, dict(zip(counted, sizes, strict=True)), upward), limits.steps_left()
         with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
         flows = [(stages.flow_for(view, query), query) for view, query in with_sizes]
-        for answers, weight in folded(groups, faces, flows, upward, owners, drawn, hands):
+        for answers, weight in folded(dice, faces, flows, upward):
             if answers[len(asked) :] == sizes:
                 weights[answers[: len(asked)]] += weight
         left -= 1

@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import line, methods
+from exactdice.combinatorics import dealing, line, methods
 from exactdice.combinatorics.keep import Group
 from exactdice.dice import costs, readers, records, symbols, unbounded
 from exactdice.dice.agreement import agreed
@@ -228,6 +228,7 @@ def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[
     upward = nearer_bottom and len(weights) < 3 and not any(query.fold for query, _ in queries)
     if upward:
         faces, weights = faces[::-1], [(count, each[::-1]) for count, each in weights]
+        queries = [(query, Window(size - sum(window), window.keep)) for query, window in queries]
     asked = []
     for query, window in queries:
         if query.asks is Asks.DICE:
@@ -236,11 +237,10 @@ def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[
         if window.keep < size:
             if query.asks is Asks.TOTAL and not query.score:
                 check_order(faces)
-            if upward:
-                window = Window(size - sum(window), window.keep)
-            flow = readers.windowed(flow, window)._replace(reach=sum(window))
+            flow = readers.windowed(flow, window)
         asked.append((flow, query))
-    return tally(readers.folded(weights, faces, asked, upward))
+    dice = dealing.Dice(weights, reaches=[max(sum(window) for _, window in queries)])
+    return tally(readers.folded(dice, faces, asked, upward))
 
 
 def _extreme(rolls: Sequence[Any], highest: bool) -> Roll:

@@ -205,7 +205,7 @@ class Joined(Pool):
         """As the first pool, which the others join in the course of a fold. None if a list looks quicker."""
         if any(one.cases or isinstance(one, Joined) for one in self.pools):  # each of its rolls would take a fold
             return None
-        folding = costs.following_pools(_most_dice(Pool(one.part)) for one in self.pools)
+        folding = costs.following_pools(map(_dice_read, self.pools))
         if folding.steps >= self._listing().steps or not limits.fits(folding):
             return None
         first, *others = self.pools
@@ -363,3 +363,12 @@ def most_rolls(dice: Pool) -> int:
 
 def _most_dice(dice: Pool) -> int:
     return int(max(finite(dice.size()).weight_of))
+
+
+def _dice_read(dice: Pool) -> int:
+    """How many a fold has to deal, if it starts from the nearer end."""
+    size = _most_dice(Pool(dice.part))
+    if not dice.cuts or not isinstance(dice.cuts[0], Cut):
+        return size
+    skip, kept = window(dice.cuts[:1], size)
+    return min(skip + kept, size - skip)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.combinatorics import methods
 from exactdice.combinatorics.costs import gain_by_carrying
-from exactdice.combinatorics.fold import EVERY_DIE, Decks, Hands, Reader
+from exactdice.combinatorics.dealing import Dice
+from exactdice.combinatorics.fold import Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
@@ -26,7 +27,6 @@ class Flow(NamedTuple):
     most: int
     exact: bool
     pools: frozenset[int]  # those that its dice come from
-    reach: int = EVERY_DIE  # as a Reader has it
 
 
 Asked: TypeAlias = Sequence[tuple[Flow, Query]]
@@ -70,23 +70,17 @@ def skipped(flow: Flow, dice: int) -> Flow:
 
 
 def folded(
-    groups: Sequence[Group],
-    faces: Sequence[Outcome],
-    asked: Asked,
-    upward: bool = False,
-    owners: Sequence[int] = (),
-    drawn: Decks | None = None,
-    hands: Hands | None = None,
+    dice: Dice, faces: Sequence[Outcome], asked: Asked, upward: bool
 ) -> Iterator[tuple[tuple[Outcome, ...], int]]:
     """The answers together, with their weights. Some may come more than once."""
     asked = [(_while_scoring(flow, query, faces), query) for flow, query in asked]
-    carried, readers = _carried(groups, faces, asked), []
+    carried, readers = _carried(dice.groups, faces, asked), []
     for place, (flow, query) in enumerate(asked):
         if place == carried:
             readers.append(_adding(flow, _points(query, faces)))
         else:
             readers.append(_reading(flow, query, faces, upward))
-    for states, weight in methods.fold(groups, [reader for reader, _ in readers], owners, drawn, hands).items():
+    for states, weight in methods.fold(dice, [reader for reader, _ in readers]).items():
         yield tuple([result(state) for (_, result), state in zip(readers, states, strict=True)]), weight
 
 
@@ -119,7 +113,7 @@ def _reading(flow: Flow, query: Query, faces: Sequence[Outcome], upward: bool) -
             return passed, run_without(states[1], faces[face])
         return passed, states[1]
 
-    reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]), reach=flow.reach)
+    reader = Reader((flow.start, start), step, lambda states: flow.done(states[0]))
     return reader, lambda states: checked(result(states[1]))
 
 
@@ -136,7 +130,7 @@ def _adding(flow: Flow, points: list[int]) -> Answering:
         state, count = flow.step(state, face, counts)
         return state, points[face] * count
 
-    reader = Reader(flow.start, step, flow.done, adds=flow.most * max(points), reach=flow.reach)
+    reader = Reader(flow.start, step, flow.done, adds=flow.most * max(points))
     return reader, lambda total: flow.most * origin + sign * total
 
 

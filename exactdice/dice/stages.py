@@ -1,16 +1,17 @@
 """Each cut of a pool as a stage that the dice of a face pass through, from the highest face down or the lowest up."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.fold import Hands
+from exactdice.combinatorics.dealing import Hands
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
-from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, is_against, window
+from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, is_against, views_in, window
 from exactdice.dice.readers import Flow, skipped, whole, windowed
 
 
@@ -57,7 +58,7 @@ class Stages:
         flow = self.flow(before)
         if isinstance(cut, Cut):
             check_order(self.faces)
-            cut = cut._replace(highest=cut.highest != self.upward)  # which now means the first to be dealt
+            cut = self._as_dealt(cut)
             if not cut.highest:
                 flow = self._sized(before)
             if not cut.keeps and not flow.exact:
@@ -78,6 +79,20 @@ class Stages:
         if not (die := self._sized(cut.by)).most:
             return self._only(flow, Faces(cut.symbol, 0))
         return _compared(flow, die, cut.symbol, self.upward)
+
+    def reaches(self, views: Iterable[View]) -> list[int]:
+        """For each pool, how many of its dice these views hang on: the first to be dealt."""
+        found = dict.fromkeys(self.pools, 0)
+        for source, cuts in chain(*map(views_in, views)):
+            reach = self.flow(View(source)).most
+            if cuts and isinstance(cuts[0], Cut):
+                reach = sum(window([self._as_dealt(cuts[0])], reach))
+            found[source] = max(found[source], reach)
+        return list(found.values())
+
+    def _as_dealt(self, cut: Cut) -> Cut:
+        """With `highest` for the dice that are dealt first."""
+        return cut._replace(highest=cut.highest != self.upward)
 
     def _sized(self, view: View) -> Flow:
         flow = self.flow(view)

@@ -10,6 +10,7 @@ import pytest
 
 from exactdice import Distribution, evaluate, raised_limits
 from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, spans, sparse, sums
+from exactdice.combinatorics.dealing import Dice
 from exactdice.limits import Budget
 from tests.notation.generated import longest_run
 
@@ -338,8 +339,8 @@ def test_fold_of_dice_that_become_alike(seed, monkeypatch):
     most = rng.randint(1, 5)
     best = fold.Reader((), lambda seen, face, count: (seen + (face,) * count)[:most], lambda seen: len(seen) == most)
     wanted = tallied(groups, lambda roll: (tuple(roll[:most]),))
-    assert methods.fold(groups, [best]) == wanted
-    assert methods.fold(groups, [best._replace(reach=most)]) == wanted
+    assert methods.fold(Dice(groups), [best]) == wanted
+    assert methods.fold(Dice(groups, reaches=[most]), [best]) == wanted
 
 
 def test_a_fold_does_not_deal_the_dice_that_no_read_reaches():
@@ -364,7 +365,7 @@ def test_fold_of_hands_from_one_deck(seed):
 
     reader = fold.Reader(((), None), step, lambda seen: len(seen[0]) == sizes[0] and seen[1] is not None)
     hands = [(size, numbers) for size in sizes]
-    assert methods.fold(hands, [reader], owners=[0, 1], drawn={0: "deck", 1: "deck"}) == expected
+    assert methods.fold(Dice(hands, owners=[0, 1], drawn={0: "deck", 1: "deck"}), [reader]) == expected
 
 
 @pytest.mark.parametrize(("ending", "points"), [("", [4, 3, 2, 1]), ("cs>=3", [1, 1, 0, 0])])

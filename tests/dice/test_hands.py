@@ -96,6 +96,9 @@ def test_reading_what_is_kept(pool, cuts):
 CONTESTS = {
     "wins({}, {})": wins,
     "wins(({}) dh1, ({}) kl2)": lambda a, b: wins(after("dh1", a), after("kl2", b)),
+    "wins(({}) kh2, ({}) kh1)": lambda a, b: wins(after("kh2", a), after("kh1", b)),
+    "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancelled(a[:2], b[:1])),
+    "{{({}) kl1 + ({}) kl2}} dh1": lambda a, b: sum(after("dh1", a[:1] + b[:2])),
     "cancel({}, {})": lambda a, b: sum(cancelled(a, b)),
     "lowest(cancel({}, {}), 2)": lambda a, b: sum(after("kl2", cancelled(a, b))),
     "longest_run(cancel({}, {}) dl1)": lambda a, b: longest_run(after("dl1", cancelled(a, b))),
@@ -110,8 +113,17 @@ def test_one_such_pool_against_another(pools, form):
     assert evaluate(form.format(*pools)).probabilities() == chances(CONTESTS[form], *pools)
 
 
-@pytest.mark.parametrize("text", ["longest_run(10d10!cap2)", "wins(4d10!cap1, 4d10!cap1)", "lowest(cancel(18d8, 5d6))"])
-def test_a_single_fold_takes_every_hand_and_size(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "longest_run(10d10!cap2)",
+        "wins(4d10!cap1, 4d10!cap1)",
+        "lowest(cancel(18d8, 5d6))",
+        "wins(20d10kh5, 20d10kh5)",
+        "{40d6kl3 + 40d8kl3}kh4",
+    ],
+)
+def test_one_short_fold_is_enough(text):
     with Budget() as budget:
         evaluate(text)
     assert budget.spent < 50_000
