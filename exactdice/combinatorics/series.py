@@ -163,6 +163,9 @@ class Series:
         def ratio() -> Ratio:
             return times(self.ratio()[0], other.ratio()[0]), times(self.ratio()[1], other.ratio()[1])
 
+        def reach(share: float) -> int:
+            return max(self.reach(share) + other.reach(0.5), self.reach(0.5) + other.reach(share))
+
         if self.size + other.size <= _SHORT:
             return Series.of(*ratio())
         return Series(
@@ -171,7 +174,7 @@ class Series:
             ratio,
             lambda: self.moment() * other.mass + self.mass * other.moment(),
             bend=lambda: self.bend() * other.mass + 2 * self.moment() * other.moment() + self.mass * other.bend(),
-            reach=lambda share: max(self.reach(share) + other.reach(0.5), self.reach(0.5) + other.reach(share)),
+            reach=cache(reach),  # or else each product in a chain of them would double the work
         )
 
     def __pow__(self, count: int) -> "Series":
