@@ -127,8 +127,12 @@ class Binder:
         """For a roll that is made from an Open one, as in `let a = d6!, total = a + 2 in if total > 8 then a else 0`.
 
         To unroll it reads that case once. If the body reads the case too, this name is left Open with it instead.
+        One outcome will often show that, and so spare the unrolling.
         """
-        (case,), result = trace.reads, self._with(step, let, roll)
+        (case,), (*_, fixed) = trace.reads, _opened(roll, depth=1)
+        result = self._body(step, let, fixed.bound)
+        if case not in result.trace.reads:
+            result = self._with(step, let, roll)
         if case in result.trace.reads:
             result, trace = self._body(step, let, Open(roll, case)), trace._replace(reads=())
         return Result(result.value, trace.then(result.trace))

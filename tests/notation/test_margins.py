@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import pairwise
 from math import comb, floor
 
 import pytest
@@ -139,6 +140,17 @@ def test_a_name_that_is_made_from_an_exploding_one():
 def test_names_that_no_depth_decides_are_refused_early(text):
     with Budget(1_000_000), pytest.raises(UnboundedError):
         evaluate(text)
+
+
+def test_a_chain_of_names_made_from_one_exploding_roll_is_little_work():
+    """Each name is one more than the last, and must beat a number that is three more."""
+    names = "abcefghi"
+    chain = ", ".join(f"{name} = {before} + 1" for before, name in pairwise(names))
+    tests = " + ".join(f"({name} > {4 + 3 * place})" for place, name in enumerate(names))
+    with Budget(200_000):
+        found = evaluate(f"let a = d6!, {chain} in {tests}")
+    assert found.probability(8) == Fraction(1, 6**3)  # the first is over 18
+    assert found.probability(0) == Fraction(4, 6)
 
 
 def test_a_plain_roll_may_come_twice_in_a_margin_of_pool_reads():
