@@ -8,12 +8,13 @@ hands keep the same from a layer, or nothing, so each such total is worked out o
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.dice import costs, extras
 from exactdice.dice.conditions import Score
-from exactdice.dice.distribution import Distribution, certain, finite, mixture
+from exactdice.dice.distribution import certain, mixture
 from exactdice.dice.groups import Groups, kept_total
 from exactdice.dice.hands import Hand
 from exactdice.dice.outcomes import Number
@@ -56,10 +57,10 @@ def _with_extras(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Iter
 
 
 def _depths(kinds: set[Roll]) -> dict[Roll, int]:
-    """The layer of each kind, from the top. Unless all are finite and show numbers, there is just one."""
-    if not all(isinstance(die, Distribution) and die.numeric for die in kinds):
+    """The layer of each kind, from the top. Unless all show numbers, there is just one."""
+    if not all(die.numeric for die in kinds):
         return dict.fromkeys(kinds, 0)
-    ends = {die: (finite(die).outcomes()[-1], finite(die).outcomes()[0]) for die in kinds}
+    ends = {die: _ends(die) for die in kinds}
     found, depth, floor = {}, 0, max(ends.values(), default=(0, 0))[0]
     for die in sorted(kinds, key=ends.__getitem__, reverse=True):
         highest, lowest = ends[die]
@@ -67,6 +68,13 @@ def _depths(kinds: set[Roll]) -> dict[Roll, int]:
             depth += 1
         found[die], floor = depth, min(floor, lowest)
     return found
+
+
+def _ends(die: Roll) -> tuple[Number | float, Number | float]:
+    """Its highest face and its lowest."""
+    highest = inf if "highest" in die.open_ends else die.quantile(1)
+    lowest = -inf if "lowest" in die.open_ends else die.quantile(0)
+    return highest, lowest
 
 
 def _layers(dice: Groups, cuts: Cuts, depth_of: dict[Roll, int]) -> tuple[_Layer, ...]:
