@@ -10,7 +10,7 @@ from exactdice import limits
 from exactdice.dice.outcomes import Outcome
 from exactdice.dice.records import as_dict, fields_of
 from exactdice.dice.roll import Roll
-from exactdice.dice.scales import Word
+from exactdice.dice.scales import Label
 from exactdice.errors import LimitError
 from exactdice.figures import Style, chosen, exact, printed, square_root
 from exactdice.language import Language
@@ -117,7 +117,7 @@ def outcome_data(roll: Roll) -> dict[str, Any]:
 def outcome_table(listing: list[Span], style: Style, exact_column: bool = False, at_most: bool = False) -> Table:
     fields = fields_of(listing[0].first) if len({type(span.first) for span in listing}) == 1 else ()
     columns = {"Chance": [number_cell(span.chance, Measure.CHANCE, [style]) for span in listing]}
-    if all(_has_order(span.first) for span in listing):
+    if _have_order([span.first for span in listing]):
         columns["At least"] = _at_least(listing, style)
         if at_most:
             columns[AT_MOST] = _at_most(listing, style)
@@ -160,8 +160,11 @@ def deviation(roll: Roll, style: Style) -> str | None:
     return style.language.number(square_root(variance, 2 if style.digits is None else style.digits))
 
 
-def _has_order(outcome: Outcome) -> bool:
-    return type(outcome) is not str and not isinstance(outcome, tuple | Word)
+def _have_order(outcomes: list[Outcome]) -> bool:
+    """Numbers do, and so do the labels of one scale. But a label is neither more nor less than a number."""
+    if all(type(outcome) is Label for outcome in outcomes):
+        return len({label.scale for label in outcomes}) == 1
+    return not any(isinstance(outcome, str | tuple) for outcome in outcomes)
 
 
 def _at_least(listing: list[Span], style: Style) -> list[Cell]:

@@ -20,6 +20,17 @@ def test_each_outcome_or_less(run):
     assert column(run, "3d6kh2") == {str(top): str(chance(rolls, lambda x, top=top: x <= top)) for top in rolls}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'highest((d2 - 1)d{bands(d6, "low", 3, "high")})',
+        'if d2 == 1 then bands(d6, "a", 3, "b") else bands(d6, "x", 3, "y")',
+    ],
+)
+def test_outcomes_with_no_one_order_have_no_running_chances(run, text):
+    assert run("odds", text, "--at-most", "--format=csv").stdout.splitlines()[0] == "Outcome,Chance,Exactly"
+
+
 def test_ordered_labels(run):
     assert list(column(run, 'tree("1d4").band').values()) == ["1/4", "1/2", "3/4", "1"]
 
