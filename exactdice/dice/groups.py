@@ -26,7 +26,7 @@ from exactdice.dice.distribution import (
     tally,
 )
 from exactdice.dice.outcomes import Outcome, less, number, order
-from exactdice.dice.queries import Asks, Query, Window, check_order
+from exactdice.dice.queries import Asks, Query, Window, answer, check_order
 from exactdice.dice.roll import Roll
 from exactdice.dice.weighing import Weighted, common_denominator
 
@@ -192,7 +192,8 @@ def available(count: int, sides: int, most: int) -> Distribution:
 
 def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Distribution:
     """The joint distribution, as tuples, of the answers to several queries on one roll of finite dice."""
-    groups = [(count, die) for count, die in groups if count] or [(0, certain(0))]
+    if not (groups := [(count, die) for count, die in groups if count]):
+        return certain(tuple(answer(query, {}) for query, _ in queries))
     size = sum(count for count, _ in groups)
     faces, weights = by_face([(count, die.weight_of) for count, die in groups])
     asked = [query.asks for query, _ in queries]

@@ -14,7 +14,7 @@ from exactdice.dice.roll import Roll
 
 Kind: TypeAlias = Die | Extras
 
-FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool"
+FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool, or only(...) of its kept dice,"
 
 
 class Hand(NamedTuple):

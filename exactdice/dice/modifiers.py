@@ -16,8 +16,9 @@ from exactdice.errors import DiceError
 def _fresh(die: Die) -> Roll:
     if die.fresh is None:
         raise DiceError(
-            "only single dice of a known kind can be rolled again; reroll or explode them before grouping or keeping, "
-            "or, if none is kept first, give each kind a name of its own, as in: let a = d8, b = d10 in {a + b} ro1"
+            "only single dice of a known kind can be rolled again, and cards cannot; reroll or explode dice before "
+            "grouping or keeping them, or, if none is kept first, give each kind a name of its own, as in: "
+            "let a = d8, b = d10 in {a + b} ro1"
         )
     return die.fresh
 

@@ -9,7 +9,7 @@ from exactdice import limits
 from exactdice.dice import costs
 from exactdice.dice.agreement import agreed
 from exactdice.dice.records import Symbols, fields_of, padded, record, remade, symbols
-from exactdice.dice.scales import Label, no_order
+from exactdice.dice.scales import Label, no_die, no_order
 from exactdice.errors import DiceError, no_such
 from exactdice.figures import plain
 
@@ -203,6 +203,9 @@ def less(a: Outcome, b: Outcome) -> bool:
         return bool(b > a)
     if isinstance(a, str) and isinstance(b, str):
         raise no_order(a, b)
+    for word, other in ((a, b), (b, a)):
+        if isinstance(word, str) and other == 0:
+            raise no_die(word)
     return number(a) < number(b)
 
 

@@ -40,6 +40,8 @@ class Label(str):
             for rank, name in enumerate(self.scale):
                 if name.casefold() == word.casefold():
                     return Label(self.scale, rank)
+        elif word == 0:
+            raise no_die(self)
         raise DiceError(no_such("label", word, self.scale))
 
     def _rank_of(self, other: object) -> int:
@@ -73,6 +75,13 @@ class Word(Label):
 
 def no_order(a: object, b: object) -> DiceError:
     return DiceError(f'"{a}" and "{b}" have no order; bands(...) makes labels that do (in Python, labels(...))')
+
+
+def no_die(label: str) -> DiceError:
+    return DiceError(
+        f'0 cannot be compared with the label "{label}". If that 0 stands for a die that a pool may not have, '
+        "test its size(...) first, or count(...) the dice that pass"
+    )
 
 
 def labels(*names: str) -> tuple[Label, ...]:

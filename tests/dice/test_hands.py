@@ -8,7 +8,7 @@ from math import comb, prod
 
 import pytest
 
-from exactdice import evaluate
+from exactdice import DiceError, evaluate
 from exactdice.limits import Budget
 from tests.notation.generated import cutting, explosion, longest_run
 from tests.oracle import every_path, faces
@@ -154,6 +154,20 @@ def test_changing_the_dice_that_were_kept(cuts):
         for form, read in READS.items():
             wanted, _ = every_path(lambda roll, read=read, play=play: read(play(roll)))
             assert evaluate(form.format(f"(4d4 {cuts} {suffix})")).probabilities() == wanted
+
+
+LABELS = 'd{bands(d6, "low", 3, "mid", 6, "high")}'
+
+
+def test_several_counts_of_labels_that_may_not_be_rolled():
+    found = evaluate(f'let r = (d2 - 1){LABELS}kh1 in count(r, >= "mid") + count(r, "high")')
+    assert found.probabilities() == {0: Fraction(2, 3), 1: Fraction(1, 4), 2: Fraction(1, 12)}
+
+
+@pytest.mark.parametrize("test", ['highest(r) >= "mid"', f"count(2{LABELS}, > highest(r))"])
+def test_the_highest_of_no_labels_is_named_as_the_cause(test):
+    with pytest.raises(DiceError, match="a die that a pool may not have"):
+        evaluate(f"let r = (d2 - 1){LABELS} in {test}")
 
 
 def test_a_keep_of_many_dice_with_a_cap_is_little_work():
