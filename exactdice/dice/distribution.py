@@ -370,7 +370,7 @@ def mixture(cases: Iterable[tuple[Number, Roll]]) -> Roll:
             limits.charge(costs.table(held, roll.total_weight.bit_length(), costs.CASES))
         else:
             blend = roll.blend
-    if len(possible) == 1:
+    if len({id(roll) for _, roll in possible}) == 1:
         return possible[0][1]
     return blend(possible)
 

@@ -108,4 +108,4 @@ def _follow(
             if after != held:
                 if after not in states:
                     heappush(waiting, (outwardness(after), after))
-                states.setdefault(after, []).append((reached * chance, passed + spare))
+                states.setdefault(after, []).append((reached * chance, passed + spare if spare else passed))
