@@ -105,17 +105,24 @@ class Dealer:
         return list(product(*counts) if self.dice.owners else counts[0]), rests, ways
 
     def _cut_short(self, face: int, left: Left, choices: list[range], pool: slice, unread: int) -> Deals:
-        """For one pool. The deals beyond the choices all take every place that is still read, so they are as one."""
-        left, choices, every, chosen, rows = left[pool], choices[pool], 1, 1, []
-        for dice, own, now, later in zip(left, choices, self._now[face][pool], self._later[face][pool], strict=True):
-            rows.append(_ways_in_turn(dice, own, now))
+        """For one pool. The deals beyond the choices all take every place that is still read, so they are as one.
+
+        It leaves no dice: its weight is all the ways for them to fall from this face on, less those of the other deals.
+        """
+        own, rows, waiting = left[pool], [], []
+        every = chosen = 1
+        for dice, taken, now, later in zip(
+            own, choices[pool], self._now[face][pool], self._later[face][pool], strict=True
+        ):
+            rows.append(_ways_in_turn(dice, taken, now))
+            waiting.append(_waiting(dice, taken))
             every *= (now + later) ** dice
-            chosen *= sum(map(mul, rows[-1], map(pow, repeat(later), _waiting(dice, own))))
-        counts, rests = list(map(sum, product(*choices))), list(product(*map(_waiting, left, choices)))
+            chosen *= sum(map(mul, rows[-1], map(pow, repeat(later), waiting[-1])))
+        counts, rests = list(map(sum, product(*choices[pool]))), list(product(*waiting))
         ways = list(map(prod, product(*rows)))
         if every == chosen:
             return counts, rests, ways
-        return [*counts, max(sum(left) - unread, 0)], [*rests, (0,) * len(left)], [*ways, every - chosen]
+        return [*counts, max(sum(own) - unread, 0)], [*rests, (0,) * len(own)], [*ways, every - chosen]
 
     def _ways_of(self, face: int, left: Left, choices: list[range]) -> list[int]:
         if self.dice.drawn:

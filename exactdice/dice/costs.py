@@ -118,8 +118,9 @@ def going_through_cases(cases: int) -> Cost:
     return Cost(HANDS, 5 * cases, is_loop=True)
 
 
-def making_hands(hands: int, kinds: int) -> Cost:
-    return Cost(HANDS, hands * (3 + kinds / 4), table_bytes(4 * hands), is_loop=True)
+def making_hands(hands: int, bits: int = 0) -> Cost:
+    """Each from a number of that size."""
+    return Cost(HANDS, hands * (5 + bits / 1000), table_bytes(4 * hands, bits // 4), is_loop=True)
 
 
 def keeping_hands(hands: int) -> Cost:

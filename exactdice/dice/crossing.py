@@ -12,7 +12,7 @@ from exactdice.combinatorics.dealing import Dice, Hands
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, tally
 from exactdice.dice.groups import by_face
-from exactdice.dice.hands import Hand, hands
+from exactdice.dice.hands import Hand, hands_of
 from exactdice.dice.outcomes import Outcome, order
 from exactdice.dice.queries import Asks, Cut, Cuts, Query, Sift, Sifts, View, answer, check_order, views_in
 from exactdice.dice.readers import folded
@@ -28,10 +28,10 @@ def joint(sources: Mapping[Hashable, View], asked: Asked, decks: Sequence[Hashab
 
     A source is a Part, perhaps with a draw from it. Those that are drawn from one deck have the same entry in `decks`.
     """
-    hands_of = {name: hands(part) for name, (part, _) in sources.items()}
-    if _may_merge(sources, hands_of, asked) and (merged := _merged(hands_of, asked)):
+    by_name = {name: hands_of(part) for name, (part, _) in sources.items()}
+    if _may_merge(sources, by_name, asked) and (merged := _merged(by_name, asked)):
         return _of_makeups(merged, asked, decks)
-    options = [[(hand.weight, _makeup(hand, draws)) for hand in hands_of[name]] for name, (_, draws) in sources.items()]
+    options = [[(hand.weight, _makeup(hand, draws)) for hand in by_name[name]] for name, (_, draws) in sources.items()]
     limits.charge(costs.keeping_hands(prod(map(len, options))))
     results = []
     for case in product(*options):
@@ -40,11 +40,11 @@ def joint(sources: Mapping[Hashable, View], asked: Asked, decks: Sequence[Hashab
     return finite(mixture(results))
 
 
-def _may_merge(sources: Mapping[Hashable, View], hands_of: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> bool:
+def _may_merge(sources: Mapping[Hashable, View], by_name: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> bool:
     """Not hands of cards, nor like dice that are only paired off, for which there are quicker ways than a fold."""
     if any(draws for _, draws in sources.values()):
         return False
-    are_like_dice = all(len(hand.dice) <= 1 for own in hands_of.values() for hand in own)
+    are_like_dice = all(len(hand.dice) <= 1 for own in by_name.values() for hand in own)
     return not (are_like_dice and len(asked) == 1 and _rival(*asked[0]) is not None)
 
 
@@ -64,16 +64,16 @@ def _makeup(hand: Hand, draws: Cuts = ()) -> Makeup:
     return one_hand([(draws[0].by, {face: cards[face] for face in sorted(cards, key=order)})], drawn=True)
 
 
-def _merged(hands_of: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> dict[Hashable, Makeup]:
+def _merged(by_name: Mapping[Hashable, Sequence[Hand]], asked: Asked) -> dict[Hashable, Makeup]:
     """Each pool with all its hands in one, or else nothing.
 
     That saves no work if the hands have few kinds of dice in common, or if some cut has to know their size.
     """
-    if all(len(own) == 1 for own in hands_of.values()) or any(query.asks is Asks.DICE for _, query in asked):
+    if all(len(own) == 1 for own in by_name.values()) or any(query.asks is Asks.DICE for _, query in asked):
         return {}
-    if not all(map(_are_alike, hands_of.values())):
+    if not all(map(_are_alike, by_name.values())):
         return {}
-    merged = {name: _all_hands(own) for name, own in hands_of.items()}
+    merged = {name: _all_hands(own) for name, own in by_name.items()}
     if _stages(merged, [], asked).unsized:
         return {}
     return merged
@@ -93,23 +93,13 @@ def _all_hands(hands: Sequence[Hand]) -> Makeup:
 
 
 def _stages(pools: Mapping[Hashable, Makeup], faces: list[Outcome], asked: Asked) -> Stages:
-    """Downward, in which mixed dice soon become alike, unless cuts from below make the other way far less work.
-
-    A cut at the far end of a fold reaches every die, and has to know how many will come.
-    """
+    """Downward, unless cuts from below make the other way far less work."""
     views = [view for view, _ in asked]
-    downward = Stages(pools, faces, {})
-    for view in views:
-        downward.flow(view)
+    downward = Stages(pools, faces, {}).following(views)
     if not _may_go_upward(asked):
         return downward
-    upward = Stages(pools, faces[::-1], {}, upward=True)
-    for view in views:
-        upward.flow(view)
-    if len(upward.unsized) != len(downward.unsized):
-        return min(downward, upward, key=lambda stages: len(stages.unsized))
-    up, down = (prod(reach + 1 for reach in stages.reaches(views)) for stages in (upward, downward))
-    return upward if 2 * up <= down else downward
+    upward = Stages(pools, faces[::-1], {}, upward=True).following(views)
+    return upward if 2 * upward.work(views) <= downward.work(views) else downward
 
 
 def _may_go_upward(asked: Asked) -> bool:
@@ -129,7 +119,7 @@ def _of_makeups(pools: Mapping[Hashable, Makeup], asked: Asked, decks: Sequence[
         return certain(tuple(answer(query, {}) for _, query in asked))
     owners = [place for place, _ in owned]
     drawn = {owners.index(place): decks[place] for place, own in enumerate(pools.values()) if own.drawn}
-    limits.charge(costs.making_hands(prod(len(own.hands) for own in pools.values()), len(groups)))
+    limits.charge(costs.making_hands(prod(len(own.hands) for own in pools.values())))
     hands: Hands = {(): 1}
     for own in pools.values():
         hands = {before + hand: weight * more for before, weight in hands.items() for hand, more in own.hands.items()}

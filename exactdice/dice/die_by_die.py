@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import Distribution, certain, finite, mapped, mixture, tally
 from exactdice.dice.groups import shares_of
-from exactdice.dice.hands import hands
+from exactdice.dice.hands import hands_of
 from exactdice.dice.outcomes import Number, Outcome
 from exactdice.dice.parts import Die, Extras, Part, Together, dice_of, each_die, is_finite, total
 from exactdice.dice.roll import Roll
@@ -77,7 +77,7 @@ def _with_extras(part: Part, fields: int, depth: int) -> Cases | None:
 
     Given the other answers, that one is then an endless roll like any other, and is unrolled.
     """
-    by_hand = hands(part)
+    by_hand = hands_of(part)
     extra_faces = {face for *_, runs in by_hand for _, run in runs for face in finite(run.die.faces).outcomes()}
     endless = {place for face in extra_faces for place, share in enumerate(face) if share}
     if len(endless) > 1:

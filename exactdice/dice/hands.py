@@ -1,7 +1,10 @@
 """The hands of a pool: each way in which it can be made up, as so many dice of each kind."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from itertools import accumulate
 from math import prod
+from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
@@ -36,18 +39,17 @@ class Hand(NamedTuple):
         return found
 
 
-def hands(part: Part) -> list[Hand]:
+def hands_of(part: Part) -> list[Hand]:
     """Plain dice have just one. Otherwise the counts of the kinds are the digits of one number, and add up as rolls."""
     if (fixed := fixed_dice(part)) is not None:
         return [Hand(1, by_faces(fixed), [])]
     most = _most_of_each(part)
-    worth, place = {}, 1
-    for kind, count in most.items():
-        worth[kind], place = place, place * (count + 1)
-    weights = finite(_counted(part, worth)).weight_of
-    limits.charge(costs.making_hands(len(weights), len(worth)))
-    digits = [(kind, count + 1) for kind, count in most.items()]
-    return [_hand(weight, number, digits) for number, weight in weights.items()]
+    limits.charge(costs.table(len(most), 2 * len(most), costs.HANDS))
+    bases = [max(count + 1, 3) for count in most.values()]  # powers of two would share few hashes
+    kinds, worths = list(most), list(accumulate(bases, mul, initial=1))
+    weights = finite(_counted(part, dict(zip(kinds, worths, strict=False)))).weight_of
+    limits.charge(costs.making_hands(len(weights), worths[-1].bit_length()))
+    return [_hand(weight, number, kinds, worths) for number, weight in weights.items()]
 
 
 def _kind(part: Kind) -> Kind:
@@ -81,14 +83,16 @@ def _counted(part: Part, worth: dict[Kind, int]) -> Roll:
     return add_up([repeated(_counted(inner, worth), count) for count, inner in part.parts if count])
 
 
-def _hand(weight: int, number: int, digits: list[tuple[Kind, int]]) -> Hand:
+def _hand(weight: int, number: int, kinds: list[Kind], worths: list[int]) -> Hand:
+    """Digit by digit from the highest, passing over the kinds that it lacks, which may be many."""
     hand = Hand(weight, [], [])
-    for kind, base in digits:
-        number, count = divmod(number, base)
-        if count and isinstance(kind, Die):
-            hand.dice.append((count, kind.faces))
-        elif count and isinstance(kind, Extras):
-            hand.runs.append((count, kind))
+    while number:
+        place = bisect_right(worths, number) - 1
+        count, number = divmod(number, worths[place])
+        if isinstance(kind := kinds[place], Die):
+            hand.dice.insert(0, (count, kind.faces))
+        else:
+            hand.runs.insert(0, (count, kind))
     return hand
 
 

@@ -15,7 +15,7 @@ from exactdice.dice import crossing, die_by_die
 from exactdice.dice.conditions import Faces, Score, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, mapped, mixture, needs_cap
 from exactdice.dice.groups import Groups, add_up, joint, kept_total, pattern, weighted_total
-from exactdice.dice.hands import FINITE_ONLY, hands
+from exactdice.dice.hands import FINITE_ONLY, hands_of
 from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import (
     Die,
@@ -47,7 +47,7 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
     reach = max(sum(cut.dice for cut in query.cuts) for query in queries)
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
     top = int(max([_top_face(part), *counted])) + depth
-    unrolled = hands(_unrolled(part, max(depth, reach), top))
+    unrolled = hands_of(_unrolled(part, max(depth, reach), top))
     if is_finite(part) and (found := crossing.at_once(unrolled, queries)) is not None:
         yield from ((weight, values) for values, weight in found.weight_of.items())
         return
@@ -89,15 +89,18 @@ def _score_of(query: Query) -> Score | None:
 
 def finite_answer(part: Part, query: Query) -> Roll:
     """The answer to a query that only finite dice allow: a set, a run, the dice themselves, or a user's fold."""
-    every_hand, results = hands(part), []
-    needs_folds = query.cuts or query.fold or any(len(hand.dice) > 1 for hand in every_hand)
-    if needs_folds and (found := crossing.at_once(every_hand, [query])) is not None:
-        return mapped(found, itemgetter(0))
-    for hand in every_hand:
-        dice, places = hand.finite_dice(), window(query.cuts, hand.size)
-        if (found := pattern(dice, query, places)) is None:
-            found = mapped(joint(dice, [(query, places)]), itemgetter(0))
-        results.append((hand.weight, found))
+    results, to_fold = [], []
+    for hand in hands_of(part):
+        if (found := pattern(hand.finite_dice(), query, window(query.cuts, hand.size))) is not None:
+            results.append((hand.weight, found))
+        else:
+            to_fold.append(hand)
+    if len(to_fold) > 1 and (found := crossing.at_once(to_fold, [query])) is not None:
+        results.append((sum(hand.weight for hand in to_fold), mapped(found, itemgetter(0))))
+        return mixture(results)
+    for hand in to_fold:
+        found = joint(hand.finite_dice(), [(query, window(query.cuts, hand.size))])
+        results.append((hand.weight, mapped(found, itemgetter(0))))
     return mixture(results)
 
 

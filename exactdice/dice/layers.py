@@ -78,16 +78,20 @@ def _ends(die: Roll) -> tuple[Number | float, Number | float]:
 
 
 def _layers(dice: Groups, cuts: Cuts, depth_of: dict[Roll, int]) -> tuple[_Layer, ...]:
+    """Those that are wholly kept lie together and are taken as one, so there are three at most."""
     by_depth = defaultdict(list)
     for count, die in dice:
         if count:
             by_depth[depth_of[die]].append((count, die))
-    found, above, places = [], 0, window(cuts, sum(count for count, _ in dice))
+    found, above, places = list[_Layer](), 0, window(cuts, sum(count for count, _ in dice))
     for _, groups in sorted(by_depth.items()):
         size = sum(count for count, _ in groups)
-        if (kept := places.within(above, size)).keep:
+        kept, above = places.within(above, size), above + size
+        if kept.keep == size and found and not found[-1].kept.skip:
+            whole = found.pop()
+            groups, kept = [*whole.dice, *groups], Window(0, whole.kept.keep + size)
+        if kept.keep:
             found.append(_Layer(tuple(groups), kept))
-        above += size
     return tuple(reversed(found))
 
 

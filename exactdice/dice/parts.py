@@ -1,7 +1,6 @@
 """What a pool is made of. Dice that add dice make its size a roll too, so a pool is a small tree of parts."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -135,25 +134,31 @@ def total(part: Part, score: Score | None = None) -> Roll:
     return random_sum(each, unbounded.from_line(line.Line.geometric(part.again), 1))
 
 
+class _Alike(NamedTuple):
+    """Cases that differ only in dice that show fixed numbers: their other parts, and what each adds to those."""
+
+    others: Together
+    amounts: list[tuple[Fraction, Number]]
+    shows_any: bool
+
+    def case(self, score: Score | None) -> tuple[Fraction, Roll]:
+        roll = total(self.others, score)
+        if self.shows_any:  # or else the total may be a label, to which nothing can be added
+            roll += mixture((chance, certain(amount)) for chance, amount in self.amounts)
+        return sum((chance for chance, _ in self.amounts), Fraction()), roll
+
+
 def _of_cases(part: Either, score: Score | None) -> Roll:
-    """Listed rolls may differ only in dice that show fixed numbers. They then share the total of their other dice."""
+    """Most rolls of a listed pool are alike but for fixed numbers, and share the total of their other dice."""
     limits.charge(costs.going_through_cases(len(part.cases)))
-    alike: dict[tuple[int, ...], list[tuple[Fraction, Number]]] = defaultdict(list)
-    others_of: dict[tuple[int, ...], Together] = {}
+    found: dict[Hashable, _Alike] = {}
     for chance, case in part.cases:
         shown, others = _shown_and_others(case)
-        key = bool(shown), *[number for count, inner in others.parts for number in (count, id(inner))]
-        alike[key].append((chance, sum(count * (score(face) if score else face) for count, face in shown)))
-        others_of[key] = others
-
-    def case_of(key: tuple[int, ...]) -> tuple[Fraction, Roll]:
-        roll, shows_any = total(others_of[key], score), key[0]
-        if shows_any:  # or else the total may be a label, to which nothing can be added
-            roll += mixture((chance, certain(amount)) for chance, amount in alike[key])
-        return sum((chance for chance, _ in alike[key]), Fraction()), roll
-
+        key = bool(shown), *[(count, id(inner)) for count, inner in others.parts]
+        amount = sum(count * (score(face) if score else face) for count, face in shown)
+        found.setdefault(key, _Alike(others, [], bool(shown))).amounts.append((chance, amount))
     # The largest case comes last, so going backwards meets any limit at once.
-    return mixture(map(case_of, limits.track(reversed(alike), len(alike), costs.CASES)))
+    return mixture(alike.case(score) for alike in limits.track(reversed(found.values()), len(found), costs.CASES))
 
 
 def _shown_and_others(part: Part) -> tuple[list[tuple[int, Number]], Together]:

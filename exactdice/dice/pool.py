@@ -120,7 +120,7 @@ class Pool(Readable):
             return parts.total(self.part, query.score)
         if fixed := parts.fixed_dice(self.part):  # the usual case
             return kept_total(parts.by_faces(fixed), window(cuts, sum(count for count, _ in fixed)), query.score)
-        return layers.kept_from(hands.hands(self.part), cuts, query.score)
+        return layers.kept_from(hands.hands_of(self.part), cuts, query.score)
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":
@@ -205,7 +205,7 @@ class Joined(Pool):
         """As the first pool, which the others join in the course of a fold. None if a list looks quicker."""
         if any(one.cases or isinstance(one, Joined) for one in self.pools):  # each of its rolls would take a fold
             return None
-        folding = costs.following_pools(map(_dice_read, self.pools))
+        folding = costs.following_pools(_dice_read(self.pools))
         if folding.steps >= self._listing().steps or not limits.fits(folding):
             return None
         first, *others = self.pools
@@ -365,10 +365,10 @@ def _most_dice(dice: Pool) -> int:
     return int(max(finite(dice.size()).weight_of))
 
 
-def _dice_read(dice: Pool) -> int:
-    """How many a fold has to deal, if it starts from the nearer end."""
-    size = _most_dice(Pool(dice.part))
-    if not dice.cuts or not isinstance(dice.cuts[0], Cut):
-        return size
-    skip, kept = window(dice.cuts[:1], size)
-    return min(skip + kept, size - skip)
+def _dice_read(pools: Sequence[Pool]) -> list[int]:
+    """How many of each a fold deals. Only the kept ones count, if every cut keeps the highest, where it starts."""
+    sizes = [_most_dice(Pool(one.part)) for one in pools]
+    firsts = [one.cuts[0] for one in pools if one.cuts]
+    if not all(isinstance(cut, Cut) and cut.keeps and cut.highest for cut in firsts):
+        return sizes
+    return [window(one.cuts[:1], size).keep for one, size in zip(pools, sizes, strict=True)]

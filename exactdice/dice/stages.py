@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from math import prod
+from typing import Any, NamedTuple, Self
 
 from exactdice import limits
 from exactdice.combinatorics import methods
 from exactdice.combinatorics.dealing import Hands
+from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
@@ -79,6 +81,23 @@ class Stages:
         if not (die := self._sized(cut.by)).most:
             return self._only(flow, Faces(cut.symbol, 0))
         return _compared(flow, die, cut.symbol, self.upward)
+
+    def following(self, views: Iterable[View]) -> Self:
+        """So that `unsized` is known."""
+        for view in views:
+            self.flow(view)
+        return self
+
+    def work(self, views: Iterable[View]) -> int:
+        """Roughly, and only to choose a direction. A fold is made for each size that has to be assumed.
+
+        At a face, the dice in reach of each kind lie before it, on it or after it. Going down, kinds soon become alike.
+        """
+        found = prod(most + 1 for most in self.unsized.values())
+        for pool, reach in zip(self.pools.values(), self.reaches(views), strict=True):
+            kinds = sum(len(die) > 1 for _, die in pool.groups) if self.upward else 1
+            found *= sharings(reach, 2 * max(kinds, 1) + 1)
+        return found
 
     def reaches(self, views: Iterable[View]) -> list[int]:
         """For each pool, how many of its dice these views hang on: the first to be dealt."""

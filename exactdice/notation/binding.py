@@ -129,7 +129,8 @@ class Binder:
         To unroll it reads that case once. If the body reads the case too, this name is left Open with it instead.
         One outcome will often show that, and so spare the unrolling.
         """
-        (case,), (*_, fixed) = trace.reads, _opened(roll, depth=1)
+        (case,) = trace.reads
+        *_, fixed = _opened(roll, depth=1)
         result = self._body(step, let, fixed.bound)
         if case not in result.trace.reads:
             result = self._with(step, let, roll)

@@ -120,7 +120,9 @@ def test_one_such_pool_against_another(pools, form):
         "wins(4d10!cap1, 4d10!cap1)",
         "lowest(cancel(18d8, 5d6))",
         "wins(20d10kh5, 20d10kh5)",
-        "{40d6kl3 + 40d8kl3}kh4",
+        "{40d6kh3 + 40d8kh3}kh4",
+        "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
+        "largest_set((d20)d10kh20)",
     ],
 )
 def test_one_short_fold_is_enough(text):
@@ -129,16 +131,39 @@ def test_one_short_fold_is_enough(text):
     assert budget.spent < 50_000
 
 
-@pytest.mark.parametrize("cuts", CUTS)
-@pytest.mark.parametrize(("suffix", "triggers"), [("!", [4]), ("!(=2)", [2]), ("!(>=3)", [3, 4])])
-def test_a_keep_among_endless_extras(suffix, triggers, cuts):
-    def play(roll):
-        return sum(after(cuts, exploded(roll, 2, D4, triggers, ENDLESS)))
+@pytest.mark.parametrize("cuts", ["kh0", "kh2", "kl2", "dl1 kl2", "dh1 kh2"])
+@pytest.mark.parametrize("face", [1, 2, 4])
+def test_a_keep_among_endless_extras_of_one_face(face, cuts):
+    """Past three of them, more make no difference. So a die may as well stop at its fourth, on any other face."""
 
-    found, left_out = every_path(play, rarest=4**7)
+    def die(roll):
+        shown = [roll(D4)]
+        while shown[-1] == face:
+            shown.append(roll(D4 if len(shown) < 4 else [other for other in D4 if other != face]))
+        return shown
+
+    wanted, _ = every_path(lambda roll: sum(after(cuts, die(roll) + die(roll))))
+    assert evaluate(f"2d4!(={face}) {cuts}").probabilities() == wanted
+
+
+@pytest.mark.parametrize("cuts", ["dh1", "dl2", "dh1 dl1"])
+@pytest.mark.parametrize(("suffix", "triggers"), [("!", [4]), ("!(=2)", [2]), ("!(>=3)", [3, 4])])
+def test_a_drop_among_endless_extras(suffix, triggers, cuts):
+    """A path that is too rare to follow has seven dice that exploded, and keeps five of them at least."""
+    found, _ = every_path(lambda roll: sum(after(cuts, exploded(roll, 2, D4, triggers, ENDLESS))), rarest=4**7)
     roll = evaluate(f"2d4{suffix} {cuts}")
-    assert left_out < Fraction(1, 20)
-    assert all(roll.probability(total) >= chance for total, chance in found.items())
+    for total in range(5 * min(triggers)):
+        assert roll.probability(total) == found.get(total, 0)
+
+
+def test_a_keep_among_endless_extras_of_two_faces():
+    """Whatever 3s come between, a die next shows a 4 with 1/3, or else ends. So 20 rolls in 27 have under two."""
+    assert evaluate("2d4!(>=3)kh2").probability(8) == Fraction(7, 27)
+
+
+def test_more_kinds_of_dice_than_python_can_recurse():
+    fixed = " + ".join(f"1d{{{face}}}" for face in range(1, 400))
+    assert evaluate(f"{{{fixed} + (d2)d{{400}}}}dl1").outcomes() == (80_199, 80_599)
 
 
 @pytest.mark.parametrize("cuts", ["kh3", "dh1 dl1"])
