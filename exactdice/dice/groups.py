@@ -111,6 +111,7 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     if len(bounded) < len(groups):
         return _kept_endless(groups, window)
     faces, weights = by_face([(count, die.weight_of) for count, die in bounded])
+    _check_keeping(faces)
     points: list[Any] = faces
     if score:
         points = [score(face) for face in faces]
@@ -142,6 +143,12 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Dis
     faces, weights = by_face(dice)
     found = methods.weighted_sum(weights, faces, factors)
     return Distribution.in_order(found) if found else None
+
+
+def _check_keeping(faces: list[Outcome]) -> None:
+    """Symbols have no order, so which of them a cut leaves is not to be counted or matched either."""
+    if any(isinstance(face, records.Symbols) for face in faces[:1]):  # records are listed as the highest
+        check_order(faces)
 
 
 def _kept_label(faces: list[Outcome], weights: list[Group], skip: int) -> Distribution:
@@ -224,6 +231,8 @@ def pattern(groups: FiniteGroups, query: Query, window: Window) -> Distribution 
 
 def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[Query, Window]]) -> Distribution:
     size = sum(count for count, _ in weights)
+    if any(0 < window.keep < size for _, window in queries):
+        _check_keeping(faces)
     # A fold can stop sooner if it starts from the end nearer the windows. But many kinds of dice merge only downward.
     nearer_bottom = max(size - window.skip for _, window in queries) < max(sum(window) for _, window in queries)
     upward = nearer_bottom and len(weights) < 3 and not any(query.fold for query, _ in queries)

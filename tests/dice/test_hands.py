@@ -195,6 +195,12 @@ def test_the_highest_of_no_labels_is_named_as_the_cause(test):
         evaluate(f"let r = (d2 - 1){LABELS} in {test}")
 
 
+@pytest.mark.parametrize("form", ["count({}, {{(hit: 1)}})", "largest_set({})"])
+def test_a_keep_of_symbol_dice_is_refused_however_it_is_read(form):
+    with pytest.raises(DiceError, match="pick one of its fields"):
+        evaluate(form.format("4d{(hit: 1), (edge: 1)}kl2"))
+
+
 def test_a_keep_of_many_dice_with_a_cap_is_little_work():
     """Five 10s are kept unless there are fewer. Those came from so many dice, none of which went past its cap."""
     with Budget(500_000):
