@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from fractions import Fraction
 from itertools import accumulate
-from math import prod
+from math import lcm, prod
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
@@ -40,9 +41,19 @@ class Hand(NamedTuple):
 
 
 def hands_of(part: Part) -> list[Hand]:
-    """Plain dice have just one. Otherwise the counts of the kinds are the digits of one number, and add up as rolls."""
-    if (fixed := fixed_dice(part)) is not None:
-        return [Hand(1, by_faces(fixed), [])]
+    """Plain dice have just one, and a choice among plain dice has one for each case, but for those that are alike."""
+    cases = part.cases if isinstance(part, Either) else [(Fraction(1), part)]
+    scale = lcm(*{chance.denominator for chance, _ in cases})
+    weights: dict[frozenset[tuple[int, Roll]], int] = defaultdict(int)
+    for chance, case in cases:
+        if (fixed := fixed_dice(case)) is None:
+            return _added_up(part)
+        weights[frozenset(by_faces(fixed))] += chance.numerator * (scale // chance.denominator)
+    return [Hand(weight, list(dice), []) for dice, weight in weights.items()]
+
+
+def _added_up(part: Part) -> list[Hand]:
+    """The counts of the kinds are the digits of one number, and so add up as rolls do."""
     most = _most_of_each(part)
     limits.charge(costs.table(len(most), 2 * len(most), costs.HANDS))
     bases = [max(count + 1, 3) for count in most.values()]  # powers of two would share few hashes

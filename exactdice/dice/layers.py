@@ -39,6 +39,10 @@ class _Case(NamedTuple):
 
 def kept_from(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Roll:
     limits.charge(costs.keeping_hands(len(hands)))
+    kinds = {die for hand in hands for _, die in hand.dice}
+    if not any(hand.runs for hand in hands) and len(set(_depths(kinds).values())) <= 1:  # they have nothing to share
+        in_turn = limits.track(limits.dearest_first(hands), len(hands), costs.KEEPING)
+        return mixture((hand.weight, kept_total(hand.dice, window(cuts, hand.size), score)) for hand in in_turn)
     held = list(_with_extras(hands, cuts, score))
     depth_of = _depths({die for _, dice, _ in held for _, die in dice})
     cases = [_Case(share, _layers(dice, cuts, depth_of), more) for share, dice, more in held]
@@ -104,8 +108,6 @@ def _summed(cases: Sequence[_Case], kept: Callable[[_Layer], Roll]) -> Roll:
     def total(lowest: tuple[_Layer, ...], rests: list[_Case]) -> Roll:
         if not lowest:
             return mixture((rest.share, rest.more) for rest in rests)
-        if not any(rest.layers or rest.more is not _NOTHING for rest in rests):  # a label has nothing added to it
-            return kept(*lowest)
         return kept(*lowest) + _summed(rests, kept)
 
     in_turn = limits.track(limits.dearest_first(by_lowest.items()), len(by_lowest), costs.KEEPING)
