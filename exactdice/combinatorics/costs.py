@@ -168,11 +168,12 @@ def by_recurrence(problem: Keep, bits: int) -> Cost:
     """
     (bottom, terms), spans = shortest(problem), _spans(problem)
     each = 0.4 + terms * (1 + bottom.degree()) / 10 + product_steps(bits) / 2
-    area, powers, longest = problem.keep * spans.width + spans.many, problem.keep * spans.shapes_width, 0
+    solving, held = problem.keep * spans.width * each + 30 * spans.many, 0
     if problem.skip:
-        each, longest = 3 * each, 2 * len(problem.points) * problem.sums
-    steps = area * each + powers * _power_steps(problem, bits) + spans.many * (100 + problem.sums / 3)
-    return _keeping(problem, bits, 2 * _counting_ways(problem, bits) + steps, longest)
+        solving, held = 3 * solving, 2 * len(problem.points) * problem.sums
+    powers = problem.keep * spans.shapes_width * _power_steps(problem, bits)
+    steps = 2 * _counting_ways(problem, bits) + powers + solving + spans.many * problem.sums / 4
+    return _keeping(problem, bits, steps, held)
 
 
 class _Spans(NamedTuple):
