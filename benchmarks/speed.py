@@ -80,6 +80,10 @@ OTHERS = [
     ("{15d{1,100,10000} + 15d6}kh10", "Pool({Die([1, 100, 10000]): 15, d6: 15}).highest(10).sum()", None),
     ("30d{1,5,25,125,625}kh15", "Die([1, 5, 25, 125, 625]).highest(30, 15)", None),
     ("largest_set({10d6 + 10d8 + 10d10})", "Pool({d6: 10, d8: 10, d10: 10}).largest_count()", None),
+    ("20d10!cap2kh5", "d10.explode_to_pool(20, depth=2).highest(5).sum()", None),
+    ("largest_set(10d10!cap2)", "d10.explode_to_pool(10, depth=2).largest_count()", None),
+    ("largest_set(30d10dl6)", "d10.pool(30).highest(24).largest_count()", None),
+    ("wins(20d10kh5, 20d10kh5)", "d10.pool(20).highest(5).sort_pair('>', d10.pool(20).highest(5)).size()", None),
     ("d300 * d300", "d300 * d300", "H(300) * H(300)"),
     ("floor(d200 / d200)", "d200 // d200", "H(200) // H(200)"),
 ]
@@ -114,6 +118,8 @@ SCALING = [
     ("100d20kh50", "1000d20kh500"),
     ("100d100kh10", "1000d100kh100"),
     ("{10d4 + 10d6 + 10d8 + 10d10 + 10d12}kh10", "{100d4 + 100d6 + 100d8 + 100d10 + 100d12}kh100"),
+    ("100d10dh10dl10", "1000d10dh100dl100"),
+    ("60d20dh20dl20", "600d20dh200dl200"),
     ("largest_set(50d10)", "largest_set(500d10)"),
     ("10d10!!kh5 >= 60", "100d10!!kh50 >= 600"),
 ]
