@@ -1,7 +1,7 @@
 """Pools that are sifted or read against each other: one fold over the faces, with a count for each pool."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from itertools import chain, product
 from math import prod
 from typing import Any, TypeAlias
@@ -119,22 +119,32 @@ def _of_makeups(pools: Mapping[Hashable, Makeup], asked: Asked, decks: Sequence[
         return certain(tuple(answer(query, {}) for _, query in asked))
     owners = [place for place, _ in owned]
     drawn = {owners.index(place): decks[place] for place, own in enumerate(pools.values()) if own.drawn}
-    limits.charge(costs.making_hands(prod(len(own.hands) for own in pools.values())))
-    hands: Hands = {(): 1}
-    for own in pools.values():
-        hands = {before + hand: weight * more for before, weight in hands.items() for hand, more in own.hands.items()}
-    stages = _stages(pools, faces, asked)
-    upward, counted = stages.upward, stages.unsized
-    if upward:
-        faces, groups = faces[::-1], [(count, weights[::-1]) for count, weights in groups]
+    hands, stages = _hands_together(pools.values()), _stages(pools, faces, asked)
+    if stages.upward:
+        groups = [(count, weights[::-1]) for count, weights in groups]
     dice = Dice(groups, owners, drawn, hands, stages.reaches(view for view, _ in asked))
-    # Each size that has to be known is assumed in turn, and the rolls where it proves wrong are left out.
+    return _for_each_size(dice, stages, asked)
+
+
+def _hands_together(pools: Collection[Makeup]) -> Hands:
+    """Every way to take one hand from each."""
+    limits.charge(costs.making_hands(prod(len(own.hands) for own in pools)))
+    found: Hands = {(): 1}
+    for own in pools:
+        found = {before + hand: weight * more for before, weight in found.items() for hand, more in own.hands.items()}
+    return found
+
+
+def _for_each_size(dice: Dice, stages: Stages, asked: Asked) -> Distribution:
+    """Each size that has to be known is assumed in turn, and the rolls where it proves wrong are left out."""
+    counted = stages.unsized
+    with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
     weights, left = Counter[tuple[Outcome, ...]](), prod(most + 1 for most in counted.values())
     for sizes in product(*[range(most + 1) for most in counted.values()]):
-        stages, before = Stages(pools, faces, dict(zip(counted, sizes, strict=True)), upward), limits.steps_left()
-        with_sizes = (*asked, *[(view, Query(Asks.SIZE)) for view in counted])
-        flows = [(stages.flow_for(view, query), query) for view, query in with_sizes]
-        for answers, weight in folded(dice, faces, flows, upward):
+        before = limits.steps_left()
+        assuming = Stages(stages.pools, stages.faces, dict(zip(counted, sizes, strict=True)), stages.upward)
+        flows = [(assuming.flow_for(view, query), query) for view, query in with_sizes]
+        for answers, weight in folded(dice, stages.faces, flows, stages.upward):
             if answers[len(asked) :] == sizes:
                 weights[answers[: len(asked)]] += weight
         left -= 1

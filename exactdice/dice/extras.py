@@ -11,7 +11,7 @@ from exactdice.dice.conditions import Faces, Score, parted
 from exactdice.dice.distribution import Distribution, certain, finite, mixture, needs_cap
 from exactdice.dice.groups import Groups, add_up
 from exactdice.dice.outcomes import Outcome, number
-from exactdice.dice.parts import Die, Extras, Together, total
+from exactdice.dice.parts import Die, Extras, how_many, total
 from exactdice.dice.queries import Cut
 from exactdice.dice.roll import Roll
 
@@ -65,8 +65,7 @@ def _faces_of(run: Extras) -> Distribution:
 def _of_one_face(runs: Sequence[tuple[int, Extras]], reach: int, face: Outcome, points: Points) -> Iterator[Case]:
     """Then all that matters is how many there are."""
     limits.charge(costs.counting_extras(reach, [(count, run.again) for count, run in runs]))
-    ones = Together(tuple((count, Extras(Die(certain(1), None), run.again)) for count, run in runs))
-    for has_more, (chance, extras) in parted(total(ones), Faces(">=", reach)).items():
+    for has_more, (chance, extras) in parted(how_many(runs), Faces(">=", reach)).items():
         if has_more:
             each = number(points(face))
             yield chance, [(reach, certain(face))], (extras - reach) * each if each else certain(0)

@@ -147,7 +147,7 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Dis
 
 def _check_keeping(faces: list[Outcome]) -> None:
     """Symbols have no order, so which of them a cut leaves is not to be counted or matched either."""
-    if any(isinstance(face, records.Symbols) for face in faces[:1]):  # records are listed as the highest
+    if isinstance(faces[0], records.Symbols):  # records are listed as the highest
         check_order(faces)
 
 

@@ -27,6 +27,7 @@ from exactdice.dice.parts import (
     dice_of,
     either,
     fixed_dice,
+    how_many,
     is_finite,
     total,
 )
@@ -114,8 +115,7 @@ def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple
     if any(cut.keeps for cut in query.cuts):
         runs = []
     if query.asks is Asks.SIZE:
-        ones = tuple((count, Extras(Die(certain(1), None), run.again)) for count, run in runs)
-        return add_up([certain(places.keep), total(Together(ones))])
+        return add_up([certain(places.keep), how_many(runs)])
     return add_up([kept_total(tails, places, query.score), total(Together(tuple(runs)), query.score)])
 
 

@@ -191,6 +191,11 @@ def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:
     return repeated_at_random(total(dice[0], score), Distribution(counts))
 
 
+def how_many(runs: Iterable[tuple[int, Extras]]) -> Roll:
+    """The number of dice in so many of each run."""
+    return total(Together(tuple((count, Extras(Die(certain(1), None), run.again)) for count, run in runs)))
+
+
 def random_sum(roll: Roll, count: Roll) -> Roll:
     """The sum of a random number of independent rolls."""
     if roll.at_most(0) == 1 > roll.at_least(0):
