@@ -11,6 +11,7 @@ import pytest
 from exactdice import DiceError, evaluate
 from exactdice.limits import Budget
 from tests.notation.generated import cutting, explosion, longest_run
+from tests.notation.generated_pools import cancel, wins
 from tests.oracle import every_path, faces
 
 D3, D4 = faces(3), faces(4)
@@ -48,19 +49,11 @@ CUTS = ["kh0", "kh2", "kl2", "dh1", "dl2", "dh1 dl1", "dl1 kl2", "kh3 kl1"]
 def after(cuts, dice):
     for cut in cuts.split():
         dice = cutting(cut[:2], int(cut[2:]))[1](dice, None)
-    return dice
+    return sorted(dice)
 
 
 def largest_set(dice):
     return max(Counter(dice).values(), default=0)
-
-
-def cancelled(dice, others):
-    return list((Counter(dice) - Counter(others)).elements())
-
-
-def wins(dice, others):
-    return sum(a > b for a, b in zip(sorted(dice)[::-1], sorted(others)[::-1], strict=False))
 
 
 @cache
@@ -97,12 +90,12 @@ CONTESTS = {
     "wins({}, {})": wins,
     "wins(({}) dh1, ({}) kl2)": lambda a, b: wins(after("dh1", a), after("kl2", b)),
     "wins(({}) kh2, ({}) kh1)": lambda a, b: wins(after("kh2", a), after("kh1", b)),
-    "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancelled(a[:2], b[:1])),
+    "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancel(a[:2], b[:1])),
     "{{({}) kl1 + ({}) kl2}} dh1": lambda a, b: sum(after("dh1", a[:1] + b[:2])),
-    "cancel({}, {})": lambda a, b: sum(cancelled(a, b)),
-    "lowest(cancel({}, {}), 2)": lambda a, b: sum(after("kl2", cancelled(a, b))),
-    "longest_run(cancel({}, {}) dl1)": lambda a, b: longest_run(after("dl1", cancelled(a, b))),
-    "cancel({}, {}) dh1 dl1": lambda a, b: sum(after("dh1 dl1", cancelled(a, b))),
+    "cancel({}, {})": lambda a, b: sum(cancel(a, b)),
+    "lowest(cancel({}, {}), 2)": lambda a, b: sum(after("kl2", cancel(a, b))),
+    "longest_run(cancel({}, {}) dl1)": lambda a, b: longest_run(after("dl1", cancel(a, b))),
+    "cancel({}, {}) dh1 dl1": lambda a, b: sum(after("dh1 dl1", cancel(a, b))),
     "let a = {}, b = {} in count(a kl2, > lowest(b))": lambda a, b: sum(x > min(b, default=0) for x in a[:2]),
 }
 
