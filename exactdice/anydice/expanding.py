@@ -7,7 +7,7 @@ from exactdice import limits
 from exactdice.anydice import costs
 from exactdice.anydice.state import State
 from exactdice.anydice.values import Dice, Mix, Numbers, Value
-from exactdice.dice.groups import sorted_rolls
+from exactdice.dice.direct import sorted_rolls
 
 
 class Cases(NamedTuple):
@@ -27,7 +27,7 @@ def rolls(dice: Dice, lowest_first: bool) -> Cases:
     """In AnyDice's order, which shows where a variable carries over: a single die always runs upward."""
     if dice.die is None:
         return Cases([], [])
-    return Cases(*sorted_rolls(dice.count, dice.die, upward=lowest_first or dice.count == 1))
+    return Cases(*sorted_rolls(dice.count, dice.die.weight_of, upward=lowest_first or dice.count == 1))
 
 
 def expanded(state: State, dice: Dice, rule: Callable[[Numbers], Value]) -> Dice:

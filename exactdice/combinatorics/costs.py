@@ -422,7 +422,7 @@ def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
     moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
     each = _fold_move(bits, carried)
     upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
-    if folding.dice.owners:
+    if any(folding.dice.owners):
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
     rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), bits + carried)

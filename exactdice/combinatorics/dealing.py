@@ -16,7 +16,7 @@ Deals = tuple[Sequence[Any], Iterable[Left], list[int]]  # for each: how many sh
 
 
 class Dice(NamedTuple):
-    """`owners` has the pool that each group belongs to, in order; with them a count is a tuple, with one for each pool.
+    """`owners` has the pool that each group belongs to, in order. With several, a count is a tuple: one for each.
 
     The groups that are `drawn` are cards from the deck given, and their weights are its numbers of cards. If the
     numbers of dice are left to chance, `hands` has the weight of each, and the groups have the most. `reaches` says
@@ -102,7 +102,7 @@ class Dealer:
             rests, ways = product(*map(_waiting, left, choices)), self._ways_of(face, left, choices)
         if face + 1 < len(self._homes) and self._homes[face + 1] != self._homes[face]:
             rests = map(gone_home, rests, repeat(self._homes[face + 1]))
-        return list(product(*counts) if self.dice.owners else counts[0]), rests, ways
+        return list(product(*counts) if len(counts) > 1 else counts[0]), rests, ways
 
     def _cut_short(self, face: int, left: Left, choices: list[range], pool: slice, unread: int) -> Deals:
         """For one pool. The deals beyond the choices all take every place that is still read, so they are as one.

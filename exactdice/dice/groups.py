@@ -1,16 +1,14 @@
-"""Totals and folds of a fixed number of dice, in groups of like dice. Chooses the combinatorics that fits."""
+"""Totals of a fixed number of dice, in groups of like dice. Chooses the combinatorics that fits."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations_with_replacement
 from typing import Any, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import dealing, line, methods
+from exactdice.combinatorics import line, methods
 from exactdice.combinatorics.keep import Group
-from exactdice.dice import costs, readers, records, symbols, unbounded
-from exactdice.dice.agreement import agreed
+from exactdice.dice import costs, makeups, records, stages, symbols, unbounded
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import (
     Distribution,
@@ -25,15 +23,13 @@ from exactdice.dice.distribution import (
     needs_cap,
     tally,
 )
-from exactdice.dice.outcomes import Outcome, less, number, order
-from exactdice.dice.queries import Asks, Query, Window, answer, check_order
+from exactdice.dice.outcomes import Outcome, less, number
+from exactdice.dice.queries import Asks, Query, View, Window, answer, check_keeping, check_order
 from exactdice.dice.roll import Roll
-from exactdice.dice.weighing import Weighted, common_denominator
+from exactdice.dice.weighing import by_face, common_denominator
 
 Groups: TypeAlias = Sequence[tuple[int, Roll]]
 FiniteGroups: TypeAlias = Sequence[tuple[int, Distribution]]
-
-_WEIGHT_A_DIE = 20  # a die's total weight for each die rolled, beyond which a fold finds runs quicker
 
 
 def add_up(rolls: Sequence[Roll]) -> Roll:
@@ -83,20 +79,6 @@ def shares_of(face: Outcome, scores: Sequence[Score | None]) -> records.Record:
     return records.symbols(fields, [score(face) if score else face for score in scores])
 
 
-def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list[Group]]:
-    """Every face from the highest down, and each group's weight for it."""
-    if len(groups) == 1:
-        count, die = groups[0]
-        return list(die)[::-1], [(count, list(die.values())[::-1])]
-    every_face = agreed([face for _, die in groups for face in die])
-    if set(map(type, every_face)) == {int}:
-        faces = sorted(set(every_face), reverse=True)
-        return faces, [(count, [die.get(face, 0) for face in faces]) for count, die in groups]
-    faces, remaining = sorted(set(every_face), key=order, reverse=True), iter(every_face)
-    dice = [(count, {next(remaining): weight for weight in die.values()}) for count, die in groups]
-    return faces, [(count, [weights.get(face, 0) for face in faces]) for count, weights in dice]
-
-
 @limits.skippable
 def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Roll:
     """The sum, or the count, of the dice in `window`."""
@@ -111,7 +93,7 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     if len(bounded) < len(groups):
         return _kept_endless(groups, window)
     faces, weights = by_face([(count, die.weight_of) for count, die in bounded])
-    _check_keeping(faces)
+    check_keeping(faces)
     points: list[Any] = faces
     if score:
         points = [score(face) for face in faces]
@@ -145,12 +127,6 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Dis
     return Distribution.in_order(found) if found else None
 
 
-def _check_keeping(faces: list[Outcome]) -> None:
-    """Symbols have no order, so which of them a cut leaves is not to be counted or matched either."""
-    if isinstance(faces[0], records.Symbols):  # records are listed as the highest
-        check_order(faces)
-
-
 def _kept_label(faces: list[Outcome], weights: list[Group], skip: int) -> Distribution:
     """Labels cannot be added, but one of them can be kept by its rank."""
     check_order(faces)
@@ -180,15 +156,6 @@ def _kept_endless(groups: Groups, window: Window) -> Roll:
     return unbounded.from_line(line.Line.mixture(shares), parts)
 
 
-def sorted_rolls(count: int, die: Distribution, upward: bool) -> tuple[list[tuple[Outcome, ...]], list[int]]:
-    """Every roll of like dice, and the weight of each. Both the dice and the rolls run upward, or both downward."""
-    faces, weights = die.outcomes(), list(die.weight_of.values())
-    if not upward:
-        faces, weights = faces[::-1], weights[::-1]
-    weights = methods.sorted_rolls(count, weights)
-    return list(combinations_with_replacement(faces, count)), weights
-
-
 def available(count: int, sides: int, most: int) -> Distribution:
     """The sorted dice of a plain pool, with no more than `most` of a face: all that matters in choosing `most` dice."""
     return tally(
@@ -202,55 +169,13 @@ def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Dist
     if not (groups := [(count, die) for count, die in groups if count]):
         return certain(tuple(answer(query, {}) for query, _ in queries))
     size = sum(count for count, _ in groups)
-    faces, weights = by_face([(count, die.weight_of) for count, die in groups])
-    asked = [query.asks for query, _ in queries]
-    numbered = all(type(face) is int for face in faces)
-    if set(asked) == {Asks.TOTAL} and numbered and all(window.keep == size for _, window in queries):
+    are_whole_totals = all(query.asks is Asks.TOTAL and window.keep == size for query, window in queries)
+    if are_whole_totals and all(type(face) is int for _, die in groups for face in die.weight_of):
         scores = [query.score for query, _ in queries]
         dice = [(count, mapped(die, lambda face: shares_of(face, scores)).weight_of) for count, die in groups]
         return Distribution.in_order(symbols.total(dice), numeric=False)
-    if len(queries) == 1 and (found := pattern(groups, *queries[0])) is not None:
-        return tally(((most,), weight) for most, weight in found.weight_of.items())
-    return _folded(faces, weights, queries)
-
-
-def pattern(groups: FiniteGroups, query: Query, window: Window) -> Distribution | None:
-    """The largest set, longest run or every roll of a whole pool of like dice, which need no fold. Or else None."""
-    if len(groups) != 1 or not 0 < window.keep == groups[0][0]:
-        return None
-    faces, ((count, weights),) = by_face([(count, die.weight_of) for count, die in groups])
-    if query.asks is Asks.DICE:
-        limits.charge(costs.sorted_rolls(count, len(faces)))
-        return tally(zip(*sorted_rolls(count, groups[0][1], upward=True), strict=True))
-    if query.asks is Asks.LARGEST_SET:
-        return Distribution.in_order(methods.largest_set(count, weights))
-    if query.asks is Asks.LONGEST_RUN and set(map(type, faces)) == {int} and sum(weights) <= _WEIGHT_A_DIE * count:
-        return Distribution.in_order(methods.longest_run(count, weights, faces))
-    return None
-
-
-def _folded(faces: list[Outcome], weights: list[Group], queries: Sequence[tuple[Query, Window]]) -> Distribution:
-    size = sum(count for count, _ in weights)
-    if any(0 < window.keep < size for _, window in queries):
-        _check_keeping(faces)
-    # A fold can stop sooner if it starts from the end nearer the windows. But many kinds of dice merge only downward.
-    nearer_bottom = max(size - window.skip for _, window in queries) < max(sum(window) for _, window in queries)
-    upward = nearer_bottom and len(weights) < 3 and not any(query.fold for query, _ in queries)
-    if upward:
-        faces, weights = faces[::-1], [(count, each[::-1]) for count, each in weights]
-        queries = [(query, Window(size - sum(window), window.keep)) for query, window in queries]
-    asked = []
-    for query, window in queries:
-        if query.asks is Asks.DICE:
-            limits.charge(costs.sorted_rolls(window.keep, len(faces)))
-        flow = readers.whole(size)
-        if window.keep < size:
-            if query.asks is Asks.TOTAL and not query.score:
-                check_order(faces)
-            flow = readers.windowed(flow, window)
-        asked.append((flow, query))
-    dice = dealing.Dice(weights, reaches=[max(sum(window) for _, window in queries)])
-    return tally(readers.folded(dice, faces, asked, upward))
+    makeup = stages.one_hand([(count, die.weight_of) for count, die in groups])
+    return makeups.joint({0: makeup}, [(View(0, window.cuts(size)), query) for query, window in queries])
 
 
 def _extreme(rolls: Sequence[Any], highest: bool) -> Roll:

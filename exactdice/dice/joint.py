@@ -11,11 +11,11 @@ from math import comb
 from operator import call, itemgetter
 from typing import Any
 
-from exactdice.dice import crossing, die_by_die
+from exactdice.dice import crossing, die_by_die, direct, makeups
 from exactdice.dice.conditions import Faces, Score, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, mapped, mixture, needs_cap
-from exactdice.dice.groups import Groups, add_up, joint, kept_total, pattern, weighted_total
-from exactdice.dice.hands import FINITE_ONLY, hands_of
+from exactdice.dice.groups import Groups, add_up, joint, kept_total, weighted_total
+from exactdice.dice.hands import FINITE_ONLY, Hand, hands_of
 from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import (
     Die,
@@ -31,7 +31,7 @@ from exactdice.dice.parts import (
     is_finite,
     total,
 )
-from exactdice.dice.queries import ADDED_UP, Asks, Query, Window, has_sifts, window
+from exactdice.dice.queries import ADDED_UP, Asks, Query, View, Window, has_sifts, window
 from exactdice.dice.roll import Roll
 
 
@@ -90,19 +90,17 @@ def _score_of(query: Query) -> Score | None:
 
 def finite_answer(part: Part, query: Query) -> Roll:
     """The answer to a query that only finite dice allow: a set, a run, the dice themselves, or a user's fold."""
-    results, to_fold = [], []
-    for hand in hands_of(part):
-        if (found := pattern(hand.finite_dice(), query, window(query.cuts, hand.size))) is not None:
-            results.append((hand.weight, found))
-        else:
-            to_fold.append(hand)
-    if len(to_fold) > 1 and (found := crossing.at_once(to_fold, [query])) is not None:
-        results.append((sum(hand.weight for hand in to_fold), mapped(found, itemgetter(0))))
-        return mixture(results)
-    for hand in to_fold:
-        found = joint(hand.finite_dice(), [(query, window(query.cuts, hand.size))])
-        results.append((hand.weight, mapped(found, itemgetter(0))))
-    return mixture(results)
+    hands = hands_of(part)
+    if (found := crossing.at_once(hands, [query])) is not None:
+        return mapped(found, itemgetter(0))
+    return mixture([(hand.weight, _of_hand(hand, query)) for hand in hands])
+
+
+def _of_hand(hand: Hand, query: Query) -> Distribution:
+    pools, view = {0: crossing.makeup(hand)}, View(0, window(query.cuts, hand.size).cuts(hand.size))
+    if (found := direct.answer(pools, view, query)) is not None:
+        return found
+    return mapped(makeups.folded(pools, [(view, query)]), itemgetter(0))
 
 
 def _open_part(query: Query, tails: Groups, places: Window, runs: Sequence[tuple[int, Extras]]) -> Roll:

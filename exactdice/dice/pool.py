@@ -159,10 +159,10 @@ class Rolled(Pool):
         return Rolled(dict(sorted((Counter(self.shown) + Counter(other.shown)).items())), self.fresh)
 
     def cut(self, cut: Cut | Sift) -> Any:
-        pools = [self, cut.by] if is_against(cut) else [self]  # type: ignore[union-attr]
-        if not all(isinstance(dice, Rolled) and dice.is_numbered for dice in pools):
+        rival = cut.by if is_against(cut) else Rolled({})  # type: ignore[union-attr]
+        if not (self.is_numbered and isinstance(rival, Rolled) and rival.is_numbered):
             return Pool(self.part, (cut,))
-        return Rolled(stages.left_of([dice.shown for dice in pools], cut), self.fresh)
+        return Rolled(stages.left_of(self.shown, cut, rival.shown), self.fresh)
 
     def ask(self, query: Query) -> Roll:
         if query.cuts or not self.is_numbered:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice.conditions import Score
 from exactdice.dice.outcomes import Outcome, add, checked, less, multiply, number, whole_number
+from exactdice.dice.records import Symbols
 
 
 class Cut(NamedTuple):
@@ -68,6 +69,10 @@ def views_in(view: View) -> Iterator[View]:
             yield from views_in(cut.by)
 
 
+def cuts_in(view: View) -> Cuts:
+    return tuple(cut for inner in views_in(view) for cut in inner.cuts)
+
+
 def sources_of(view: View) -> list[Any]:
     return [inner.source for inner in views_in(view)]
 
@@ -82,6 +87,14 @@ class Window(NamedTuple):
         """Its share of the `size` dice that follow the `above` highest."""
         first, last = (min(max(place - above, 0), size) for place in (self.skip, self.skip + self.keep))
         return Window(first, last - first)
+
+    def cuts(self, size: int) -> tuple[Cut, ...]:
+        """Some that leave just these of `size` dice."""
+        if self.keep == size:
+            return ()
+        if not self.skip:
+            return (Cut(True, True, self.keep),)
+        return Cut(False, True, self.skip), Cut(True, True, self.keep)
 
 
 def window(cuts: Sequence[Cut], size: int) -> Window:
@@ -165,6 +178,12 @@ def check_order(faces: Sequence[Outcome]) -> None:
     if not all(type(face) is int for face in faces):
         for higher, lower in pairwise(faces):
             less(higher, lower)
+
+
+def check_keeping(faces: Sequence[Outcome]) -> None:
+    """Symbols have no order, so which of them a cut leaves is not to be counted or matched either."""
+    if isinstance(faces[0], Symbols):  # records are listed as the highest
+        check_order(faces)
 
 
 def fold_for(query: Query, faces: Sequence[Outcome], upward: bool) -> Fold:

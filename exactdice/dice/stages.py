@@ -1,10 +1,9 @@
 """Each cut of a pool as a stage that the dice of a face pass through, from the highest face down or the lowest up."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain
-from math import prod
-from typing import Any, NamedTuple, Self
+from math import inf, prod
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import methods
@@ -13,7 +12,20 @@ from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs
 from exactdice.dice.conditions import Condition, Faces
 from exactdice.dice.outcomes import TESTS, Outcome
-from exactdice.dice.queries import Asks, Cut, Query, Sifts, View, check_order, is_against, views_in, window
+from exactdice.dice.queries import (
+    Asks,
+    Cut,
+    Query,
+    Sift,
+    Sifts,
+    View,
+    check_keeping,
+    check_order,
+    cuts_in,
+    has_sifts,
+    is_against,
+    window,
+)
 from exactdice.dice.readers import Flow, skipped, whole, windowed
 
 
@@ -28,6 +40,9 @@ class Makeup(NamedTuple):
     drawn: bool = False
 
 
+Pools: TypeAlias = Mapping[Any, Makeup]  # by the source that views know each as
+
+
 def one_hand(groups: list[tuple[int, Mapping[Outcome, int]]], drawn: bool = False) -> Makeup:
     groups = groups or [(0, {})]
     return Makeup(groups, {tuple(count for count, _ in groups): 1}, drawn)
@@ -36,15 +51,17 @@ def one_hand(groups: list[tuple[int, Mapping[Outcome, int]]], drawn: bool = Fals
 class Stages:
     """Makes the flows of some pools over their `faces`. `sizes` is what to assume for views whose size is a roll."""
 
-    def __init__(
-        self, pools: Mapping[Any, Makeup], faces: Sequence[Outcome], sizes: Mapping[View, int], upward: bool = False
-    ) -> None:
+    def __init__(self, pools: Pools, faces: Sequence[Outcome], sizes: Mapping[View, int], upward: bool = False) -> None:
         self.pools, self.faces, self.sizes, self.upward = pools, faces, sizes, upward
         self.unsized: dict[View, int] = {}  # the views that need such a size, each with the most that it can be
 
     def flow_for(self, view: View, query: Query) -> Flow:
         """As a fold is to read it. To list its dice is charged for beforehand."""
-        flow = self.flow(view)
+        flow, cuts = self.flow(view), cuts_in(view)
+        if Cut in map(type, cuts):
+            check_keeping(self.faces)
+            if has_sifts(cuts) or (query.asks is Asks.TOTAL and not query.score):
+                check_order(self.faces)
         if query.asks is Asks.DICE and (hand := self.pools[view.source]).drawn:
             cards = list(hand.groups[0][1].values())
             limits.charge(costs.listed_rolls(methods.different_hands(cards, flow.most) if cards else 1, flow.most))
@@ -55,17 +72,11 @@ class Stages:
     def flow(self, view: View) -> Flow:
         if not view.cuts:
             sizes = set(map(sum, self.pools[view.source].hands))
-            return whole(max(sizes), list(self.pools).index(view.source))._replace(exact=len(sizes) == 1)
-        before, cut = view._replace(cuts=view.cuts[:-1]), view.cuts[-1]
-        flow = self.flow(before)
-        if isinstance(cut, Cut):
-            check_order(self.faces)
-            cut = self._as_dealt(cut)
-            if not cut.highest:
-                flow = self._sized(before)
-            if not cut.keeps and not flow.exact:
-                return skipped(flow, cut.dice)
-            return windowed(flow, window([cut], flow.most))
+            place = list(self.pools).index(view.source) if len(self.pools) > 1 else None
+            return whole(max(sizes), place)._replace(exact=len(sizes) == 1)
+        if isinstance(cut := view.cuts[-1], Cut):
+            return self._after_cuts(*_last_cuts(view))
+        flow = self.flow(view._replace(cuts=view.cuts[:-1]))
         match cut.sifts:
             case Sifts.ONLY:
                 return self._only(flow, cut.by)
@@ -78,7 +89,7 @@ class Stages:
         check_order(self.faces)
         if cut.sifts is Sifts.BEATEN:
             return _beaten(flow, self.flow(cut.by))
-        if not (die := self._sized(cut.by)).most:
+        if not (die := self._sized(self.flow(cut.by), cut.by)).most:
             return self._only(flow, Faces(cut.symbol, 0))
         return _compared(flow, die, cut.symbol, self.upward)
 
@@ -102,19 +113,44 @@ class Stages:
     def reaches(self, views: Iterable[View]) -> list[int]:
         """For each pool, how many of its dice these views hang on: the first to be dealt."""
         found = dict.fromkeys(self.pools, 0)
-        for source, cuts in chain(*map(views_in, views)):
-            reach = self.flow(View(source)).most
-            if cuts and isinstance(cuts[0], Cut):
-                reach = sum(window([self._as_dealt(cuts[0])], reach))
-            found[source] = max(found[source], reach)
+        for view in [*views, *self.unsized]:
+            for source, reach in self._reaches(view, inf):
+                found[source] = max(found[source], reach)
         return list(found.values())
+
+    def _reaches(self, view: View, read: float) -> Iterator[tuple[Any, int]]:
+        """If only the first so many dice of the view are read."""
+        most = self.flow(view).most
+        read = int(min(read, most))
+        if not view.cuts:
+            yield view.source, read
+        elif isinstance(cut := view.cuts[-1], Cut):
+            before, cuts = _last_cuts(view)
+            skip, _ = window(list(map(self._as_dealt, cuts)), self.flow(before).most)
+            yield from self._reaches(before, skip + read)
+        else:
+            # Only pairs are beaten, and the first dice of a joined pool are among the first of each part.
+            needed = {Sifts.BEATEN: most, Sifts.JOINED: read}.get(cut.sifts, inf)
+            yield from self._reaches(view._replace(cuts=view.cuts[:-1]), needed)
+            if is_against(cut):
+                yield from self._reaches(cut.by, needed)
 
     def _as_dealt(self, cut: Cut) -> Cut:
         """With `highest` for the dice that are dealt first."""
         return cut._replace(highest=cut.highest != self.upward)
 
-    def _sized(self, view: View) -> Flow:
-        flow = self.flow(view)
+    def _after_cuts(self, before: View, cuts: tuple[Cut, ...]) -> Flow:
+        """Once the number of dice is known, all the cuts that are left make one window."""
+        flow, dealt = self.flow(before), list(map(self._as_dealt, cuts))
+        for place, cut in enumerate(dealt):
+            if not cut.highest:
+                flow = self._sized(flow, before._replace(cuts=before.cuts + cuts[:place]))
+            if flow.exact:
+                return windowed(flow, window(dealt[place:], flow.most))
+            flow = windowed(flow, window([cut], flow.most)) if cut.keeps else skipped(flow, cut.dice)
+        return flow
+
+    def _sized(self, flow: Flow, view: View) -> Flow:
         if flow.exact:
             return flow
         self.unsized[view] = flow.most
@@ -123,6 +159,12 @@ class Stages:
     def _only(self, flow: Flow, test: Condition) -> Flow:
         passes = cache(lambda face: test(self.faces[face]))  # a face that these dice lack need not suit the test
         return _changed(flow, lambda face, count: count if count and passes(face) else 0)
+
+
+def _last_cuts(view: View) -> tuple[View, tuple[Cut, ...]]:
+    """The view up to its last sift, and the keeps and drops that follow."""
+    first = max((place for place, cut in enumerate(view.cuts, 1) if isinstance(cut, Sift)), default=0)
+    return view._replace(cuts=view.cuts[:first]), view.cuts[first:]
 
 
 def _resting(flow: Flow) -> Flow:
@@ -194,11 +236,12 @@ def _compared(flow: Flow, die: Flow, symbol: str, upward: bool) -> Flow:
     return Flow((flow.start, die.start, False), step, done, flow.most, False, flow.pools)
 
 
-def left_of(pools: Sequence[Mapping[int, int]], cut: Any) -> dict[int, int]:
-    """What a cut leaves of dice that are known, by how many show each face. Any second pool is what it goes by."""
+def left_of(dice: Mapping[int, int], cut: Any, rival: Mapping[int, int]) -> dict[int, int]:
+    """What a cut leaves of dice that are known, by how many show each face. It may go by the `rival` dice."""
+    pools = dice, rival
     faces = sorted({face for shown in pools for face in shown}, reverse=True)
     sizes = {place: one_hand([(sum(shown.values()), shown)]) for place, shown in enumerate(pools)}
-    if len(pools) > 1:
+    if is_against(cut):
         cut = cut._replace(by=View(1))
     flow = Stages(sizes, faces, {}).flow(View(0, (cut,)))
     state, left = flow.start, {}

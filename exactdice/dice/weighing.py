@@ -9,10 +9,11 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from exactdice import limits
+from exactdice.combinatorics.keep import Group
 from exactdice.combinatorics.sums import for_products
 from exactdice.dice import costs, outcomes
 from exactdice.dice.agreement import agreed
-from exactdice.dice.outcomes import Outcome, number
+from exactdice.dice.outcomes import Outcome, number, order
 from exactdice.errors import DiceError
 
 Weighted: TypeAlias = Mapping[Outcome, int]  # ascending
@@ -107,3 +108,17 @@ def common_denominator(values: Collection[Outcome]) -> int:
         parts = lcm(parts, under)
         limits.charge(costs.table(len(values), parts.bit_length(), "these fractions"))  # each becomes that large
     return parts
+
+
+def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list[Group]]:
+    """Every face from the highest down, and each group's weight for it."""
+    if len(groups) == 1:
+        count, die = groups[0]
+        return list(die)[::-1], [(count, list(die.values())[::-1])]
+    every_face = agreed([face for _, die in groups for face in die])
+    if set(map(type, every_face)) == {int}:
+        faces = sorted(set(every_face), reverse=True)
+        return faces, [(count, [die.get(face, 0) for face in faces]) for count, die in groups]
+    faces, remaining = sorted(set(every_face), key=order, reverse=True), iter(every_face)
+    dice = [(count, {next(remaining): weight for weight in die.values()}) for count, die in groups]
+    return faces, [(count, [weights.get(face, 0) for face in faces]) for count, weights in dice]

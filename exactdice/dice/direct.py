@@ -1,0 +1,92 @@
+"""Questions on pools that need no fold: sets and runs, every roll of like dice, hands of cards, and pairing off."""
+
+from collections import Counter
+from collections.abc import Hashable
+from itertools import combinations_with_replacement
+from typing import Any
+
+from exactdice import limits
+from exactdice.combinatorics import methods
+from exactdice.dice import costs
+from exactdice.dice.distribution import Distribution, tally
+from exactdice.dice.outcomes import Outcome
+from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, check_order, has_sifts, window
+from exactdice.dice.stages import Makeup, Pools
+from exactdice.dice.weighing import Weighted, by_face
+
+_WEIGHT_A_DIE = 20  # a die's total weight for each die rolled, beyond which a fold finds runs quicker
+
+
+def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
+    """None if it takes a fold after all."""
+    if not all(len(own.hands) == 1 and own.groups[0][1] for own in pools.values()):
+        return None
+    if (rival := _rival(view, query)) is not None:
+        return _wins(pools[rival], pools[view.source])
+    own = pools[view.source]
+    if has_sifts(view.cuts) or (own.drawn and view.cuts):
+        return None
+    if own.drawn:
+        return _of_cards(*own.groups[0], query)
+    return _of_dice(own, view, query)
+
+
+def suits_like_dice(view: View, query: Query) -> bool:
+    """Whether there is likely to be an answer here, if each pool has dice of one kind."""
+    if query.asks in (Asks.LARGEST_SET, Asks.LONGEST_RUN):
+        return not view.cuts
+    return _rival(view, query) is not None
+
+
+def _rival(view: View, query: Query) -> Hashable | None:
+    """The other pool, if all that is asked is how many dice it beats when the two are paired off."""
+    match view.cuts:
+        case [Sift(sifts=Sifts.BEATEN, by=View(other, ()))] if query.asks is Asks.SIZE and other != view.source:
+            found: Hashable = other
+            return found
+    return None
+
+
+def _wins(first: Makeup, second: Makeup) -> Distribution | None:
+    if first.drawn or second.drawn or len(first.groups + second.groups) > 2:
+        return None
+    faces, groups = by_face(first.groups + second.groups)
+    check_order(faces)
+    return Distribution.in_order(methods.wins(*groups))
+
+
+def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
+    if query.asks is Asks.LARGEST_SET:
+        return Distribution.in_order(methods.hand_sets(list(cards.values()), size))
+    if query.asks is not Asks.TOTAL:
+        return None
+    by_points = Counter[Any]()
+    for face, number in cards.items():
+        by_points[query.score(face) if query.score else face] += number
+    if all(type(points) is int for points in by_points) and (found := methods.hand_total(by_points, size)):
+        return Distribution.in_order(found)
+    return None
+
+
+def _of_dice(dice: Makeup, view: View, query: Query) -> Distribution | None:
+    size = sum(count for count, _ in dice.groups)
+    if len(dice.groups) > 1 or not 0 < window(view.cuts, size).keep == size:
+        return None
+    faces, ((count, weights),) = by_face(dice.groups)
+    if query.asks is Asks.DICE:
+        limits.charge(costs.sorted_rolls(count, len(faces)))
+        return tally(zip(*sorted_rolls(*dice.groups[0], upward=True), strict=True))
+    if query.asks is Asks.LARGEST_SET:
+        return Distribution.in_order(methods.largest_set(count, weights))
+    if query.asks is Asks.LONGEST_RUN and set(map(type, faces)) == {int} and sum(weights) <= _WEIGHT_A_DIE * count:
+        return Distribution.in_order(methods.longest_run(count, weights, faces))
+    return None
+
+
+def sorted_rolls(count: int, die: Weighted, upward: bool) -> tuple[list[tuple[Outcome, ...]], list[int]]:
+    """Every roll of like dice, and the weight of each. Both the dice and the rolls run upward, or both downward."""
+    faces, weights = list(die), list(die.values())
+    if not upward:
+        faces, weights = faces[::-1], weights[::-1]
+    weights = methods.sorted_rolls(count, weights)
+    return list(combinations_with_replacement(faces, count)), weights
