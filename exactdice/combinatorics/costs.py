@@ -5,7 +5,7 @@ from itertools import groupby, islice, pairwise
 from math import comb, gcd, log2, prod, sqrt
 from typing import NamedTuple
 
-from exactdice.combinatorics import dealing, ends, fold, mixed, places, sparse
+from exactdice.combinatorics import dealing, ends, fold, mixed, places, runs, sparse
 from exactdice.combinatorics.keep import Group, Keep, shortest
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
@@ -345,12 +345,36 @@ def largest_set(count: int, weights: Sequence[int]) -> Cost:
     return Cost(READ, terms * kinds * product_steps(bits), bits=bits)
 
 
-def longest_run(count: int, weights: Sequence[int]) -> Cost:
-    """For each length of run: a short product for each face, and a sum over the powers of every total weight."""
-    total, faces = sum(weights), len(weights)
-    lengths, bits = min(count, faces), weight_bits(total, count)
-    products = faces * lengths / 6 * flint_steps(total + 1, faces)
-    return Cost(READ, products + (lengths + 10) * total * product_steps(bits), table_bytes(total + 1, faces), bits)
+def largest_kept_set(problem: Keep) -> Cost:
+    """For each size of set and each face, a product of series that have a factorial in their coefficients."""
+    groups, faces, skip, keep, _ = problem
+    end, bits = skip + keep, pool_bits(groups)
+    size = int(end * log2(end + 1) + bits * end / sum(count for count, _ in groups))
+    each = 10 + flint_steps(keep + 8 * skip, size) / 8 + keep * product_steps(bits) / 100
+    joining = (len(groups) - 1) * end * (1 + gcd_steps(size) / 2)
+    memory = table_bytes((len(faces) + 20) * end, bits + size)
+    return Cost(READ, keep * (len(faces) * each + joining), memory, bits)
+
+
+def folded_set(problem: Keep) -> Cost:
+    """Roughly. At a face, each kind's dice in reach lie before it, on it or after it, for a few sizes of set so far."""
+    deals = sharings(problem.skip + problem.keep, 2 * len(problem.groups) + 1)
+    return Cost(READ, 3 * len(problem.points) * min(deals, VAST))
+
+
+def longest_run(problem: Keep) -> Cost:
+    """For each length of run and each face, a product of short polynomials. Their terms are weighed once for each
+    length, or for each face too if dice are dropped, and then the rolls for each term are a sum over the kept places.
+    """
+    groups, faces, _, keep, _ = problem
+    lengths, terms, bits = min(keep, len(faces)), runs.most_terms(groups), pool_bits(groups)
+    steps = len(faces) * lengths * (3 + terms * min(terms, lengths) / 3000 + terms / 100)
+    weighed, held = lengths * terms, terms
+    if keep < sum(count for count, _ in groups):
+        weighed, held = len(faces) * weighed // 6, len(faces) * (terms + keep)
+        reached = len(faces) * terms / (2 * len(groups) ** 2)  # the faces of small dice come late
+        steps += reached * (5 * len(groups) + (len(groups) - 0.9) * flint_steps(keep, bits))
+    return Cost(READ, steps + (weighed + 10 * terms) * product_steps(bits), table_bytes(held, bits), bits)
 
 
 def capped_counts(count: int, sides: int, cap: int) -> Cost:

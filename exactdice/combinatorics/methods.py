@@ -8,7 +8,21 @@ from math import gcd
 from typing import NamedTuple, TypeVar
 
 from exactdice import limits
-from exactdice.combinatorics import contests, costs, dealing, ends, keep, mixed, patterns, places, spans, sparse, sums
+from exactdice.combinatorics import (
+    contests,
+    costs,
+    dealing,
+    ends,
+    keep,
+    mixed,
+    patterns,
+    places,
+    runs,
+    sets,
+    spans,
+    sparse,
+    sums,
+)
 from exactdice.combinatorics import fold as folds
 from exactdice.combinatorics.keep import Group, Keep, Rounds, digit_bits
 from exactdice.combinatorics.sums import Given, Weights
@@ -23,6 +37,7 @@ _FEW_TERMS = 30  # each of which is a pass over the other roll
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 _GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
 _SPARSE = 1000  # and at which a polynomial is too nearly all zeros
+_TERMS_A_DIE = 25  # in the polynomials for runs, beyond which a fold finds them quicker
 _TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -261,14 +276,34 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
             yield ends.all_but_ends, costs.all_but_ends(problem, bits)
 
 
-def largest_set(count: int, weights: Sequence[int]) -> Weights:
-    limits.charge(costs.largest_set(count, weights))
-    return _finished(patterns.largest_set(count, weights), count, costs.READ)
+def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None:
+    """Among the `kept` dice that follow the `skip` best. None if the dice are not nested, or a fold looks quicker."""
+    problem = Keep(groups, range(len(groups[0][1])), skip, kept, 0)
+    if len(groups) == 1 and kept == groups[0][0]:
+        limits.charge(costs.largest_set(*groups[0]))
+        return _finished(sets.of_alike(*groups[0]), kept, costs.READ)
+    plan = min(problem, problem.mirrored(), key=_steps_for_sets)
+    if not sets.are_nested(plan.groups):
+        return None
+    limits.charge(costs.largest_kept_set(plan))
+    return _finished(sets.of_kept(plan), kept, costs.READ)
 
 
-def longest_run(count: int, weights: Sequence[int], faces: Sequence[int]) -> Weights:
-    limits.charge(costs.longest_run(count, weights))
-    return _finished(patterns.longest_run(count, weights, faces), min(count, len(faces)), costs.READ)
+def _steps_for_sets(problem: Keep) -> float:
+    if sets.are_nested(problem.groups):
+        return costs.largest_kept_set(problem).steps
+    return costs.folded_set(problem).steps
+
+
+def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: int) -> Weights | None:
+    """The same. None if dice are lost at both ends, or if faces differ so much in weight that a fold is quicker."""
+    problem = Keep(groups, faces, skip, kept, 0)
+    if skip:
+        problem = problem.mirrored()
+    if problem.skip or runs.most_terms(groups) > _TERMS_A_DIE * kept:
+        return None
+    limits.charge(costs.longest_run(problem))
+    return _finished(runs.longest_run(problem), min(kept, len(faces)), costs.READ)
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:

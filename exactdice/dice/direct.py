@@ -10,11 +10,11 @@ from exactdice.combinatorics import methods
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, tally
 from exactdice.dice.outcomes import Outcome
-from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, check_order, has_sifts, window
+from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, check_keeping, check_order, has_sifts, window
 from exactdice.dice.stages import Makeup, Pools
 from exactdice.dice.weighing import Weighted, by_face
 
-_WEIGHT_A_DIE = 20  # a die's total weight for each die rolled, beyond which a fold finds runs quicker
+_PATTERNS = Asks.LARGEST_SET, Asks.LONGEST_RUN
 
 
 def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
@@ -33,8 +33,8 @@ def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
 
 def suits_like_dice(view: View, query: Query) -> bool:
     """Whether there is likely to be an answer here, if each pool has dice of one kind."""
-    if query.asks in (Asks.LARGEST_SET, Asks.LONGEST_RUN):
-        return not view.cuts
+    if query.asks in _PATTERNS:
+        return not has_sifts(view.cuts)
     return _rival(view, query) is not None
 
 
@@ -69,18 +69,22 @@ def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
 
 
 def _of_dice(dice: Makeup, view: View, query: Query) -> Distribution | None:
-    size = sum(count for count, _ in dice.groups)
-    if len(dice.groups) > 1 or not 0 < window(view.cuts, size).keep == size:
+    (count, die), size = dice.groups[0], sum(count for count, _ in dice.groups)
+    skip, kept = window(view.cuts, size)
+    if query.asks is Asks.DICE and kept == count == size:
+        limits.charge(costs.sorted_rolls(count, len(die)))
+        return tally(zip(*sorted_rolls(count, die, upward=True), strict=True))
+    if query.asks not in _PATTERNS or not kept:
         return None
-    faces, ((count, weights),) = by_face(dice.groups)
-    if query.asks is Asks.DICE:
-        limits.charge(costs.sorted_rolls(count, len(faces)))
-        return tally(zip(*sorted_rolls(*dice.groups[0], upward=True), strict=True))
+    faces, groups = by_face(dice.groups)
+    if kept < size:
+        check_keeping(faces)
+    found = None
     if query.asks is Asks.LARGEST_SET:
-        return Distribution.in_order(methods.largest_set(count, weights))
-    if query.asks is Asks.LONGEST_RUN and set(map(type, faces)) == {int} and sum(weights) <= _WEIGHT_A_DIE * count:
-        return Distribution.in_order(methods.longest_run(count, weights, faces))
-    return None
+        found = methods.largest_set(groups, skip, kept)
+    elif all(type(face) is int for face in faces):
+        found = methods.longest_run(groups, faces, skip, kept)
+    return Distribution.in_order(found) if found else None
 
 
 def sorted_rolls(count: int, die: Weighted, upward: bool) -> tuple[list[tuple[Outcome, ...]], list[int]]:

@@ -9,7 +9,7 @@ from math import comb, factorial, prod
 import pytest
 
 from exactdice import Distribution, evaluate, raised_limits
-from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, spans, sparse, sums
+from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, runs, sets, spans, sparse, sums
 from exactdice.combinatorics.dealing import Dice
 from exactdice.limits import Budget
 from tests.notation.generated import longest_run
@@ -382,16 +382,58 @@ def test_largest_set(seed):
     rng = random.Random(seed)
     faces = rng.randint(1, 6)
     group = (rng.randint(1, 9), weights(rng, faces) if seed % 2 else [1] * faces)
-    assert same(methods.largest_set(*group), tallied([group], lambda roll: max(Counter(roll).values())))
+    assert same(methods.largest_set([group], 0, group[0]), tallied([group], largest_set))
+
+
+def largest_set(roll):
+    return max(Counter(roll).values())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_largest_set_among_the_dice_kept_from_nested_kinds(seed):
+    rng = random.Random(seed)
+    largest = [*weights(rng, rng.randint(1, 4)), rng.randint(1, 2)]
+    lacking = rng.sample(range(len(largest)), rng.randint(1, min(3, len(largest))))
+    groups = [(rng.randint(1, 9 // len(lacking)), [0] * faces + largest[faces:]) for faces in lacking]
+    size = sum(count for count, _ in groups)
+    skip = rng.choice([0, rng.randrange(size)])
+    kept = rng.choice([size - skip, rng.randint(1, size - skip)])
+    *_, found = sets.of_kept(keep.Keep(groups, range(len(largest)), skip, kept, 0))
+    assert same(found, tallied(groups, lambda roll: largest_set(roll[skip : skip + kept])))
+
+
+def test_dice_that_are_not_nested_leave_their_sets_to_a_fold():
+    assert methods.largest_set([(3, [1, 1, 1, 0]), (3, [0, 1, 1, 1])], 0, 6) is None
+    assert methods.largest_set([(3, [1, 2, 1]), (3, [1, 1, 1])], 0, 6) is None
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_longest_run(seed):
     rng = random.Random(seed)
-    faces = sorted(rng.sample(range(-2, 7), rng.randint(1, 8)), reverse=True)
-    group = (rng.randint(1, 7), weights(rng, len(faces)) if seed % 2 else [1] * len(faces))
-    wanted = tallied([group], lambda roll: longest_run([faces[i] for i in roll]))
-    assert same(methods.longest_run(*group, faces), wanted)
+    faces, kinds = sorted(rng.sample(range(-2, 7), rng.randint(1, 8)), reverse=True), rng.choice([1, 1, 2, 3])
+    groups = [
+        (rng.randint(1, 7 // kinds), weights(rng, len(faces)) if seed % 2 else [1] * len(faces)) for _ in range(kinds)
+    ]
+    size = sum(count for count, _ in groups)
+    kept = rng.choice([size, rng.randint(1, size)])
+    *_, found = runs.longest_run(keep.Keep(groups, faces, 0, kept, 0))
+    assert same(found, tallied(groups, lambda roll: longest_run([faces[i] for i in roll[:kept]])))
+
+
+@pytest.mark.parametrize("read", [largest_set, longest_run])
+@pytest.mark.parametrize(
+    ("cuts", "places"), [("", slice(9)), ("kh5", slice(5)), ("kl6", slice(3, 9)), ("dh1dl2", slice(1, 7))]
+)
+def test_sets_and_runs_of_mixed_dice_from_either_end(read, cuts, places):
+    groups = [(4, [0, 0, 1, 1, 1]), (5, [1, 1, 1, 1, 1])]
+    found = evaluate(f"{read.__name__}({{4d3 + 5d5}}{cuts})")
+    assert found == Distribution(tallied(groups, lambda roll: read(roll[places])))
+
+
+@pytest.mark.parametrize("text", ["largest_set(60d10kh40)", "longest_run(60d20kl40)", "longest_run({30d12 + 30d20})"])
+def test_sets_and_runs_of_kept_or_mixed_dice_take_no_fold(text):
+    with Budget(30_000):
+        assert evaluate(text).at_least(1) == 1
 
 
 @pytest.mark.parametrize("count", [2, 3, 7, 13])
