@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 from types import MappingProxyType, ModuleType
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from exactdice.dice import queries
 from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import Outcome
-from exactdice.dice.queries import Cut
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -91,7 +91,7 @@ class Function(NamedTuple):
     on_quotient: Callable[[Any, Any], Any] | None = None  # and of one roll over another, without making the fractions
     counts: bool = False  # it is the number of dice in a pool that meet a condition
     by_conditions: bool = False  # it tells the faces of a pool apart only by the conditions that it is given
-    one_die: Cut | None = None  # with only a pool, it is the face of the one die that this cut leaves
+    one_die: "queries.Cut | None" = None  # with only a pool, it is the face of the one die that this cut leaves
     gives_dice: bool = False  # its result is a pool
     opposite: str = ""  # a function that a simulator may have used by mistake
     choices: Mapping[str, Sequence[str]] = _NONE  # the words that a parameter can be

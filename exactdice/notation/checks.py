@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from itertools import starmap
 
-from exactdice.dice.pool import Pool, Rolled
+from exactdice.dice import pool
 from exactdice.dice.roll import Roll
 from exactdice.errors import NotationError, no_such
 from exactdice.mechanics import REQUIRED, Argument, Function
@@ -66,8 +66,8 @@ def is_random(node: Node) -> bool:
         return node.function.random
     if isinstance(node, RuleCall):
         return node.rule.random
-    if isinstance(node, Literal):
-        return isinstance(node.value, Roll | Pool) and not isinstance(node.value, Rolled)
+    if isinstance(node, Literal) and type(node.value) is not int:  # so that a plain roll loads no pools
+        return isinstance(node.value, Roll | pool.Pool) and not isinstance(node.value, pool.Rolled)
     return isinstance(node, Dice)
 
 

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from exactdice import limits
-from exactdice.dice.pool import Pool
+from exactdice.dice import pool
 from exactdice.dice.roll import Roll
 from exactdice.errors import DiceError, NotationError
 from exactdice.language import ENGLISH, Language
@@ -160,7 +160,7 @@ def folded(values: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def evaluate(expression: str, /, **names: int | Fraction | str | Roll | Pool | Callable[..., Any]) -> Roll:
+def evaluate(expression: str, /, **names: "int | Fraction | str | Roll | pool.Pool | Callable[..., Any]") -> Roll:
     """The exact distribution of a dice expression. A name may be a number, notation, a roll, a pool or a mechanic.
 
     >>> evaluate("2d6 + bonus >= 8", bonus=1).chance()

@@ -1,24 +1,26 @@
 """An expression that has been read and checked, and its answer."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactdice import limits
 from exactdice.dice.distribution import Distribution, as_roll
-from exactdice.dice.expansion import Value
 from exactdice.dice.records import fields_of
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Word
 from exactdice.errors import NeverEnds, UnboundedError
 from exactdice.mechanics import Measure
-from exactdice.notation import checks, measure, memo, notes, wording
-from exactdice.notation.evaluator import Evaluator
-from exactdice.notation.results import Result
+from exactdice.notation import checks, evaluator, measure, memo, notes, results, step, wording
+from exactdice.notation.plain import plain_roll
 from exactdice.notation.rule_notes import shared_in_circles
-from exactdice.notation.step import NO_WORDS, Step, Words
 from exactdice.notation.syntax import Compare, Field, Literal, Name, NewRecord, Node, RuleCall
-from exactdice.notation.values import Names
+
+if TYPE_CHECKING:
+    from exactdice.dice.expansion import Value
+    from exactdice.notation.values import Names
 
 
 class Answer(NamedTuple):
@@ -48,17 +50,19 @@ class Expression:
         try:
             with limits.Budget() as budget:
                 if self.written.source.only_dice:  # no label is in it, and nothing comes round twice
-                    evaluator = Evaluator(NO_WORDS)
-                    budget.when_long(partial(self._rehearse, names, evaluator))
-                    return Answer(Step(evaluator, names).value(self.tree))
+                    if self.tree is self.written and (roll := plain_roll(self.text)) is not None:
+                        return Answer(roll)
+                    working = evaluator.Evaluator(step.NO_WORDS)
+                    budget.when_long(partial(self._rehearse, names, working))
+                    return Answer(step.Step(working, names).value(self.tree))
                 words = self.words
                 if labels := [word for word in names.values() if type(word) is str]:
                     words = words._replace(labels={*words.labels, *labels})
-                evaluator = Evaluator(words, budget.paid.setdefault(self.shared_by, memo.Memo()))
-                budget.when_long(partial(self._rehearse, names, evaluator))
-                step = Step(evaluator, names)
-                value = step.conditioned(self.tree)
-                return Answer(self._in_written_order(value), self.caveats(Result(value, step.trace)))
+                working = evaluator.Evaluator(words, budget.paid.setdefault(self.shared_by, memo.Memo()))
+                budget.when_long(partial(self._rehearse, names, working))
+                whole = step.Step(working, names)
+                value = whole.conditioned(self.tree)
+                return Answer(self._in_written_order(value), self.caveats(results.Result(value, whole.trace)))
         except NeverEnds as error:
             raise NeverEnds(
                 ". ".join([str(error), *shared_in_circles(self.tree.walk(), checks.lets_in(self.tree))])
@@ -66,12 +70,12 @@ class Expression:
         except UnboundedError as error:
             raise UnboundedError(str(error) + notes.capped(self.tree)) from None
 
-    def _rehearse(self, names: Names, evaluator: Evaluator, allowed: float, so_far: float) -> bool:
+    def _rehearse(self, names: Names, working: evaluator.Evaluator, allowed: float, so_far: float) -> bool:
         from exactdice.notation.rehearsal import rehearse  # most runs never get so far
 
-        return rehearse(self.tree, names, evaluator, allowed, so_far)
+        return rehearse(self.tree, names, working, allowed, so_far)
 
-    def caveats(self, result: Result) -> tuple[str, ...]:
+    def caveats(self, result: results.Result) -> tuple[str, ...]:
         """Of the notes on the results of calls, those on a whole one, or on a field that this reads or gives."""
         if not result.trace.caveats:
             return ()
@@ -87,14 +91,14 @@ class Expression:
         return {"", *[node.name for node in self._nodes if isinstance(node, Field)]}
 
     @cached_property
-    def words(self) -> Words:
+    def words(self) -> step.Words:
         """The labels are in the order written."""
         nodes = self._nodes
         compared = {side for node in nodes if isinstance(node, Compare) for side in (node.left, node.right)}
         given = [node.value for node in nodes if isinstance(node, Literal) and node not in compared]
         given += [x for value in given if isinstance(value, Distribution) for x in value.weight_of]
         fields = {name for node in nodes if isinstance(node, NewRecord) for name in node.fields}
-        return Words(dict.fromkeys(word for word in given if type(word) is str), fields)
+        return step.Words(dict.fromkeys(word for word in given if type(word) is str), fields)
 
     def _in_written_order(self, value: Value) -> Value:
         """Plain labels have no order of their own, and the order in which they were typed lists them best."""

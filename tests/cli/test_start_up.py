@@ -30,11 +30,19 @@ def python(code, *arguments):
     return subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, encoding="utf-8", check=True)
 
 
-@pytest.mark.parametrize("expression", ["4d6kh3", "3d6 + 1 >= 12"])
+def loaded_for(expression):
+    return {name.removeprefix("exactdice.") for name in python(AS_COMMAND, "odds", expression).stderr.split()}
+
+
+@pytest.mark.parametrize("expression", ["4d6kh3", "(4d6kh3)", "3d6 + 1 >= 12"])
 def test_plain_odds_load_no_other_feature(expression):
-    loaded = {name.removeprefix("exactdice.") for name in python(AS_COMMAND, "odds", expression).stderr.split()}
-    assert "notation.evaluator" in loaded
-    assert not loaded & set(UNNEEDED.split())
+    assert not loaded_for(expression) & set(UNNEEDED.split())
+
+
+def test_the_commonest_rolls_load_no_evaluator():
+    engine = {"notation.evaluator", "dice.pool", "dice.queries"}
+    assert engine <= loaded_for("(4d6kh3)")
+    assert not engine & loaded_for("4d6kh3")
 
 
 def test_what_loads_on_use_gives_the_same(run):

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 from exactdice import DiceError, LimitError, evaluate, raised_limits
-from exactdice.notation.environment import STANDARD
 from exactdice.notation.plain import plain_roll
 
 CUTS = {
@@ -44,7 +43,7 @@ def test_anything_else_is_left_to_the_parser(text):
 
 @pytest.mark.parametrize("text", ["100d6", "20d10kh10", "1000d6kh3", "300d4kl1 - 007", "d1000"])
 def test_larger_rolls_are_those_of_the_syntax_tree(text):
-    assert plain_roll(text).weights() == STANDARD.compile(text).answer().roll.weights()
+    assert plain_roll(text).weights() == evaluate(f"({text})").weights()
 
 
 def test_it_is_held_to_the_limits():
