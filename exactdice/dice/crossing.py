@@ -10,7 +10,7 @@ from exactdice.dice.distribution import Distribution, finite, mixture
 from exactdice.dice.hands import Hand, hands_of
 from exactdice.dice.makeups import Asked
 from exactdice.dice.outcomes import order
-from exactdice.dice.queries import Asks, Cuts, Query, View
+from exactdice.dice.queries import Asks, Cuts, Query, View, views_in
 from exactdice.dice.stages import Makeup, one_hand
 
 _KINDS = 4  # of dice in a pool, for each that is in one hand
@@ -21,7 +21,11 @@ def joint(sources: Mapping[Hashable, View], asked: Asked, decks: Sequence[Hashab
 
     A source is a Part, perhaps with a draw from it. Those that are drawn from one deck have the same entry in `decks`.
     """
-    by_name = {name: hands_of(part) for name, (part, _) in sources.items()}
+    views = [inner for view, _ in asked for inner in views_in(view)]
+    by_name = {
+        name: hands_of(part, [draws + view.cuts for view in views if view.source == name])
+        for name, (part, draws) in sources.items()
+    }
     if not any(draws for _, draws in sources.values()) and (merged := _merged(by_name, asked)):
         return makeups.joint(merged, asked, decks)
     options = [[(hand.weight, makeup(hand, draws)) for hand in by_name[name]] for name, (_, draws) in sources.items()]

@@ -2,21 +2,25 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import lcm, prod
+from math import inf, lcm, prod
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs
-from exactdice.dice.distribution import Distribution, certain, finite, mixture, needs_cap
-from exactdice.dice.groups import FiniteGroups, add_up, repeated
+from exactdice.dice.distribution import Distribution, certain, finite, mapped, mixture, needs_cap
+from exactdice.dice.groups import FiniteGroups, repeated
+from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import Die, Either, Extras, Part, by_faces, fixed_dice
+from exactdice.dice.queries import Cut, Cuts
 from exactdice.dice.roll import Roll
 
 Kind: TypeAlias = Die | Extras
+Ends: TypeAlias = tuple[Number | float, Number | float]
 
 FINITE_ONLY = "reading sets, runs, pairs or each separate die of an exploding pool, or only(...) of its kept dice,"
 
@@ -40,27 +44,105 @@ class Hand(NamedTuple):
         return found
 
 
-def hands_of(part: Part) -> list[Hand]:
-    """Plain dice have just one, and a choice among plain dice has one for each case, but for those that are alike."""
+def hands_of(part: Part, reads: Sequence[Cuts] = ()) -> list[Hand]:
+    """Plain dice have just one, and a choice among plain dice has one for each case, but for those that are alike.
+
+    If the cuts of all the `reads` of the pool are given, dice that none of them can reach may be left out.
+    """
     cases = part.cases if isinstance(part, Either) else [(Fraction(1), part)]
     scale = lcm(*{chance.denominator for chance, _ in cases})
     weights: dict[frozenset[tuple[int, Roll]], int] = defaultdict(int)
     for chance, case in cases:
         if (fixed := fixed_dice(case)) is None:
-            return _added_up(part)
+            return _added_up(part, _widest_keep(reads))
         weights[frozenset(by_faces(fixed))] += chance.numerator * (scale // chance.denominator)
     return [Hand(weight, list(dice), []) for dice, weight in weights.items()]
 
 
-def _added_up(part: Part) -> list[Hand]:
+def _widest_keep(reads: Sequence[Cuts]) -> Cut | None:
+    """One that leaves every die that is read, if all the reads start with a keep from the same end."""
+    firsts = [cuts[0] for cuts in reads if cuts and isinstance(cuts[0], Cut) and cuts[0].keeps]
+    if len(firsts) < len(reads) or len({cut.highest for cut in firsts}) != 1:
+        return None
+    return max(firsts)
+
+
+def _added_up(part: Part, keep: Cut | None) -> list[Hand]:
+    packing = _Packing(part, keep)
+    weights = finite(packing.counted(part)).weight_of
+    limits.charge(costs.making_hands(len(weights), packing.bits))
+    return [packing.hand(weight, number) for number, weight in weights.items()]
+
+
+class _Packing:
     """The counts of the kinds are the digits of one number, and so add up as rolls do."""
-    most = _most_of_each(part)
-    limits.charge(costs.table(len(most), 2 * len(most), costs.HANDS))
-    bases = [max(count + 1, 3) for count in most.values()]  # powers of two would share few hashes
-    kinds, worths = list(most), list(accumulate(bases, mul, initial=1))
-    weights = finite(_counted(part, dict(zip(kinds, worths, strict=False)))).weight_of
-    limits.charge(costs.making_hands(len(weights), worths[-1].bit_length()))
-    return [_hand(weight, number, kinds, worths) for number, weight in weights.items()]
+
+    def __init__(self, part: Part, keep: Cut | None) -> None:
+        most = _most_of_each(part)
+        limits.charge(costs.table(len(most), 2 * len(most), costs.HANDS))
+        bases = [max(count + 1, 3) for count in most.values()]  # powers of two would share few hashes
+        self.kinds, self.worths = list(most), list(accumulate(bases, mul, initial=1))
+        self.worth_of, self.bits = dict(zip(most, self.worths, strict=False)), self.worths[-1].bit_length()
+        self.kept, self.ranks = (keep.dice, _ranks(self.kinds, keep.highest)) if keep else (0, {})
+
+    def counted(self, part: Part) -> Roll:
+        if isinstance(part, Kind):
+            return certain(self.worth_of[_kind(part)])
+        if isinstance(part, Either):
+            return mixture((chance, self.counted(inner)) for chance, inner in part.cases)
+        if (fixed := fixed_dice(part)) is not None:
+            return certain(sum(count * self.worth_of[_kind(die)] for count, die in fixed))
+        return self._added([repeated(self.counted(inner), count) for count, inner in part.parts if count])
+
+    def _added(self, rolls: list[Roll]) -> Roll:
+        """In halves. A die that is out of reach stays so whatever joins it, so each half can do without it."""
+        half = len(rolls) // 2
+        found = self._added(rolls[:half]) + self._added(rolls[half:]) if half else rolls[0]
+        if not self.ranks:
+            return found
+        limits.charge(costs.making_hands(len(finite(found).weight_of), self.bits))
+        return mapped(found, self._trimmed)
+
+    def _trimmed(self, number: int) -> int:
+        """Without the dice that are sure to come after enough others. Those with one face come after each other."""
+        ranked = [(*self.ranks[place], place, count) for place, count in self._digits(number) if place in self.ranks]
+        for best, worst, place, count in ranked:
+            room = self.kept - sum(dice for _, least, other, dice in ranked if least >= best and other != place)
+            if room <= 0 or (best == worst and room < count):
+                number -= self.worths[place] * (count - max(room, 0))
+        return number
+
+    def _digits(self, number: int) -> Iterator[tuple[int, int]]:
+        """Each place with its count, from the highest. It passes over the kinds that are lacking, which may be many."""
+        while number:
+            place = bisect_right(self.worths, number) - 1
+            count, number = divmod(number, self.worths[place])
+            yield place, count
+
+    def hand(self, weight: int, number: int) -> Hand:
+        hand = Hand(weight, [], [])
+        for place, count in self._digits(number):
+            if isinstance(kind := self.kinds[place], Die):
+                hand.dice.insert(0, (count, kind.faces))
+            else:
+                hand.runs.insert(0, (count, kind))
+        return hand
+
+
+def _ranks(kinds: list[Kind], highest: bool) -> dict[int, Ends]:
+    """By place, each die's best face and its worst, with the better the greater. None unless all show numbers."""
+    dice = {place: kind.faces for place, kind in enumerate(kinds) if isinstance(kind, Die)}
+    if not all(die.numeric for die in dice.values()):
+        return {}
+    found = {place: ends_of(die) for place, die in dice.items()}
+    return found if highest else {place: (-low, -high) for place, (high, low) in found.items()}
+
+
+def ends_of(die: Roll) -> Ends:
+    """Its highest face and its lowest."""
+    highest = inf if "highest" in die.open_ends else die.quantile(1)
+    lowest = -inf if "lowest" in die.open_ends else die.quantile(0)
+    return highest, lowest
 
 
 def _kind(part: Kind) -> Kind:
@@ -82,29 +164,6 @@ def _most_of_each(part: Part) -> dict[Kind, int]:
             for kind, most in _most_of_each(inner).items():
                 found[kind] += count * most
     return found
-
-
-def _counted(part: Part, worth: dict[Kind, int]) -> Roll:
-    if isinstance(part, Kind):
-        return certain(worth[_kind(part)])
-    if isinstance(part, Either):
-        return mixture((chance, _counted(inner, worth)) for chance, inner in part.cases)
-    if (fixed := fixed_dice(part)) is not None:
-        return certain(sum(count * worth[_kind(die)] for count, die in fixed))
-    return add_up([repeated(_counted(inner, worth), count) for count, inner in part.parts if count])
-
-
-def _hand(weight: int, number: int, kinds: list[Kind], worths: list[int]) -> Hand:
-    """Digit by digit from the highest, passing over the kinds that it lacks, which may be many."""
-    hand = Hand(weight, [], [])
-    while number:
-        place = bisect_right(worths, number) - 1
-        count, number = divmod(number, worths[place])
-        if isinstance(kind := kinds[place], Die):
-            hand.dice.insert(0, (count, kind.faces))
-        else:
-            hand.runs.insert(0, (count, kind))
-    return hand
 
 
 def most_hands(part: Part) -> int:

@@ -48,7 +48,7 @@ def _hand_by_hand(part: Part, queries: Sequence[Query], depth: int) -> Iterator[
     reach = max(sum(cut.dice for cut in query.cuts) for query in queries)
     counted = [bounds(*query.score)[1] for query in queries if query.score and has_tail(part)]
     top = int(max([_top_face(part), *counted])) + depth
-    unrolled = hands_of(_unrolled(part, max(depth, reach), top))
+    unrolled = hands_of(_unrolled(part, max(depth, reach), top), [query.cuts for query in queries])
     if is_finite(part) and (found := crossing.at_once(unrolled, queries)) is not None:
         yield from ((weight, values) for values, weight in found.weight_of.items())
         return
@@ -90,7 +90,7 @@ def _score_of(query: Query) -> Score | None:
 
 def finite_answer(part: Part, query: Query) -> Roll:
     """The answer to a query that only finite dice allow: a set, a run, the dice themselves, or a user's fold."""
-    hands = hands_of(part)
+    hands = hands_of(part, [query.cuts])
     if (found := crossing.at_once(hands, [query])) is not None:
         return mapped(found, itemgetter(0))
     return mixture([(hand.weight, _of_hand(hand, query)) for hand in hands])

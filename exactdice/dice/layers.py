@@ -8,7 +8,6 @@ hands keep the same from a layer, or nothing, so each such total is worked out o
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
-from math import inf
 from typing import NamedTuple
 
 from exactdice import limits
@@ -16,7 +15,7 @@ from exactdice.dice import costs, extras
 from exactdice.dice.conditions import Score
 from exactdice.dice.distribution import certain, mixture
 from exactdice.dice.groups import Groups, kept_total
-from exactdice.dice.hands import Hand
+from exactdice.dice.hands import Hand, ends_of
 from exactdice.dice.outcomes import Number
 from exactdice.dice.queries import Cuts, Window, window
 from exactdice.dice.roll import Roll
@@ -64,7 +63,7 @@ def _depths(kinds: set[Roll]) -> dict[Roll, int]:
     """The layer of each kind, from the top. Unless all show numbers, there is just one."""
     if not all(die.numeric for die in kinds):
         return dict.fromkeys(kinds, 0)
-    ends = {die: _ends(die) for die in kinds}
+    ends = {die: ends_of(die) for die in kinds}
     found, depth, floor = {}, 0, max(ends.values(), default=(0, 0))[0]
     for die in sorted(kinds, key=ends.__getitem__, reverse=True):
         highest, lowest = ends[die]
@@ -72,13 +71,6 @@ def _depths(kinds: set[Roll]) -> dict[Roll, int]:
             depth += 1
         found[die], floor = depth, min(floor, lowest)
     return found
-
-
-def _ends(die: Roll) -> tuple[Number | float, Number | float]:
-    """Its highest face and its lowest."""
-    highest = inf if "highest" in die.open_ends else die.quantile(1)
-    lowest = -inf if "lowest" in die.open_ends else die.quantile(0)
-    return highest, lowest
 
 
 def _layers(dice: Groups, cuts: Cuts, depth_of: dict[Roll, int]) -> tuple[_Layer, ...]:

@@ -120,7 +120,7 @@ class Pool(Readable):
             return parts.total(self.part, query.score)
         if fixed := parts.fixed_dice(self.part):  # the usual case
             return kept_total(parts.by_faces(fixed), window(cuts, sum(count for count, _ in fixed)), query.score)
-        return layers.kept_from(hands.hands_of(self.part), cuts, query.score)
+        return layers.kept_from(hands.hands_of(self.part, [cuts]), cuts, query.score)
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":
