@@ -108,17 +108,17 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     return from_integers(methods.kept_sum(weights, points, skip, kept), parts)
 
 
-def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Distribution | None:
+def weighted_total(groups: FiniteGroups, windows: Sequence[tuple[int, Window]]) -> Distribution | None:
     """The sum of the totals of some windows on one roll, each times a factor. None if their joint odds must serve."""
-    dice = [(count, die.weight_of) for count, die in groups if isinstance(die, Distribution)]
-    if len(dice) < len(groups) or not all(type(face) is int for _, die in dice for face in die):
+    dice = [(count, die.weight_of) for count, die in groups]
+    if not all(type(face) is int for _, die in dice for face in die):
         return None
     factors = [0] * sum(count for count, _ in groups)
     for factor, (skip, kept) in windows:
         for place in range(skip, skip + kept):
             factors[place] += factor
     if not (counted := [place for place, factor in enumerate(factors) if factor]):
-        return None
+        return certain(0)
     run = factors[counted[0] : counted[-1] + 1]
     if len(set(run)) == 1:  # as in `r - lowest(r)`
         return finite(kept_total(groups, Window(counted[0], len(run))) * run[0])

@@ -23,16 +23,16 @@ from exactdice.dice.parts import (
     Extras,
     Part,
     Together,
-    by_faces,
     dice_of,
     either,
-    fixed_dice,
     how_many,
     is_finite,
     total,
 )
 from exactdice.dice.queries import ADDED_UP, Asks, Query, View, Window, has_sifts, window
 from exactdice.dice.roll import Roll
+
+_FEW_HANDS = 200  # beyond which one fold for them all may be quicker than a sum for each
 
 
 def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterable[tuple[Number, tuple[Any, ...]]]:
@@ -77,10 +77,17 @@ def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:
     """The sum of some totals, counts or sizes, each times a factor, where that needs no cases."""
     if not any(query.cuts for _, query in totals):
         return die_by_die.weighted(part, [factor for factor, _ in totals], [_score_of(query) for _, query in totals])
-    if any(_score_of(query) or has_sifts(query.cuts) for _, query in totals) or not (dice := fixed_dice(part)):
+    if any(_score_of(query) or has_sifts(query.cuts) for _, query in totals) or not is_finite(part):
         return None
-    size = sum(count for count, _ in dice)
-    return weighted_total(by_faces(dice), [(factor, window(query.cuts, size)) for factor, query in totals])
+    hands, results = hands_of(part, [query.cuts for _, query in totals]), []
+    if len(hands) > _FEW_HANDS:
+        return None
+    for hand in reversed(hands):  # the largest is likeliest to fail
+        windows = [(factor, window(query.cuts, hand.size)) for factor, query in totals]
+        if (found := weighted_total(hand.finite_dice(), windows)) is None:
+            return None
+        results.append((hand.weight, found))
+    return mixture(results)
 
 
 def _score_of(query: Query) -> Score | None:

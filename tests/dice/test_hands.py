@@ -75,6 +75,8 @@ READS = {
     "longest_run({})": longest_run,
     "let r = {} in r * largest_set(r)": lambda dice: sum(dice) * largest_set(dice),
     "let r = {} in lowest(r, 2) * count(r, 3)": lambda dice: sum(sorted(dice)[:2]) * dice.count(3),
+    "let r = {} in highest(r, 2) * highest(r)": lambda dice: sum(sorted(dice)[-2:]) * max(dice, default=0),
+    "let r = {} in highest(r, 2) - lowest(r)": lambda dice: sum(sorted(dice)[-2:]) - min(dice, default=0),
 }
 
 
@@ -90,6 +92,9 @@ CONTESTS = {
     "wins({}, {})": wins,
     "wins(({}) dh1, ({}) kl2)": lambda a, b: wins(after("dh1", a), after("kl2", b)),
     "wins(({}) kh2, ({}) kh1)": lambda a, b: wins(after("kh2", a), after("kh1", b)),
+    "wins(({}) dh1 kh2, ({}) kh1)": lambda a, b: wins(after("dh1 kh2", a), after("kh1", b)),
+    "{{({}) kh2 + ({}) dh1}} kh1": lambda a, b: sum(after("kh1", a[-2:] + b[:-1])),
+    "{{({}) kl2 + ({}) dh1}} kl1": lambda a, b: sum(after("kl1", a[:2] + b[:-1])),
     "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancel(a[:2], b[:1])),
     "{{({}) kl1 + ({}) kl2}} dh1": lambda a, b: sum(after("dh1", a[:1] + b[:2])),
     "cancel({}, {})": lambda a, b: sum(cancel(a, b)),
@@ -116,6 +121,7 @@ def test_one_such_pool_against_another(pools, form):
         "{40d6kh3 + 40d8kh3}kh4",
         "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
         "largest_set((d20)d10kh20)",
+        "wins(5d6kl4, 175d6kh153)",
     ],
 )
 def test_one_short_fold_is_enough(text):
@@ -172,6 +178,20 @@ def test_changing_the_dice_that_were_kept(cuts):
         for form, read in READS.items():
             wanted, _ = every_path(lambda roll, read=read, play=play: read(play(roll)))
             assert evaluate(form.format(f"(4d4 {cuts} {suffix})")).probabilities() == wanted
+
+
+def test_dice_that_a_keep_cannot_reach_make_no_more_hands():
+    """Four 10s are kept unless the d10s give fewer, and then none of them has reached its cap."""
+    with Budget(100_000):
+        roll = evaluate("{4d6!cap5 + 4d8!cap5 + 4d10!cap5}kh4")
+    fewer = sum(comb(3 + tens, tens) * Fraction(9**4, 10 ** (4 + tens)) for tens in range(4))
+    assert roll.probability(40) == 1 - fewer
+
+
+def test_one_sum_of_reads_of_a_rolled_number_of_dice_is_little_work():
+    with Budget(300_000):
+        roll = evaluate("let r = (d6 + 144)d8kh40 in highest(r, 15) + r")
+    assert roll.probability(55) == sum(Fraction(1, 6 * 8**dice) for dice in range(145, 151))
 
 
 LABELS = 'd{bands(d6, "low", 3, "mid", 6, "high")}'
