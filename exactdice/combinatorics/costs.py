@@ -264,7 +264,7 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
     steps, memory, start, longest = sums / 4, 0.0, 0, 1
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
-    for (homes, has), run in groupby(zip(dealing.homes_by_face(groups, [0] * len(groups)), shown, strict=True)):
+    for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
         stop = start + (faces := len(list(run)))  # these faces all have the same states
         counts, rows, dealt = dealing.gone_home(counts, homes), [], []
         for count, (_, weights), has_face in zip(counts, groups, has, strict=True):

@@ -1,7 +1,8 @@
 """The ways in which the dice that have no face yet can show the next one."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate, product, repeat
 from math import comb, prod
 from operator import mul
@@ -13,6 +14,8 @@ from exactdice.combinatorics.keep import Group
 Left = tuple[int, ...]  # dice of each group that have no face yet
 Hands = Mapping[Left, int]
 Deals = tuple[Sequence[Any], Iterable[Left], list[int]]  # for each: how many show the face, the dice left, its weight
+
+_FEW, _REMEMBERED = 50, 2000  # deals of a face to one pool that are worth keeping, and how many such lists
 
 
 class Dice(NamedTuple):
@@ -31,19 +34,17 @@ class Dice(NamedTuple):
 
 
 class Dealer:
+    """A deal is one for each pool. They are independent, but for cards that come from one deck."""
+
     def __init__(self, dice: Dice) -> None:
         groups, owners = dice.groups, dice.owners or [0] * len(dice.groups)
         self.dice, self.hands = dice, dice.hands or {tuple(count for count, _ in groups): 1}
-        self._pools = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
-        self._unread = [0] * len(self._pools)  # the last dice of each pool to be dealt, at the least
-        if dice.reaches and not dice.drawn:
-            sizes = [min(sum(hand[pool]) for hand in self.hands) for pool in self._pools]
-            self._unread = [max(size - reach, 0) for size, reach in zip(sizes, dice.reaches, strict=True)]
-        self._drawn = [group in dice.drawn for group in range(len(groups))]
-        self._homes = homes_by_face(groups, owners)
-        self._now = list(zip(*[weights for _, weights in groups], strict=True))  # by face, each group's weight for it
-        from_last = [accumulate(reversed(weights[1:]), initial=0) for _, weights in groups]
-        self._later = list(zip(*from_last, strict=True))[::-1]  # and for all the faces after it
+        self._spans = [slice(bisect_left(owners, pool), bisect_right(owners, pool)) for pool in sorted(set(owners))]
+        self._pools, kind = [], _OneOfSeveral if any(owners) else _Pool
+        for place, span in enumerate(self._spans):
+            fewest, is_drawn = min(sum(hand[span]) for hand in self.hands), span.start in dice.drawn
+            unread = max(fewest - dice.reaches[place], 0) if dice.reaches and not is_drawn else 0
+            self._pools.append(kind(groups[span], unread, is_drawn))
         self._last_deals: dict[Left, tuple[Any, Left, int]] = {}
 
     def starts(self) -> Hands:
@@ -56,15 +57,15 @@ class Dealer:
 
     def count(self, face: int, left: Left) -> int:
         """Of the deals of a face."""
-        choices = self._choices(face, left)
-        if not any(self._unread):
-            return prod(map(len, choices))
-        pools = zip(self._pools, self._unread, strict=True)
-        return prod(prod(map(len, choices[pool])) + bool(unread) for pool, unread in pools)
+        return prod([pool.count(face, left[span]) for pool, span in zip(self._pools, self._spans, strict=True)])
 
     def endings(self, face: int, left: Left) -> int:
         """The ways for these dice to fall on the faces after one."""
-        return self._ways(left, left, self._later[face])
+        ways = self._ways_to_draw([sum(left[span]) for span in self._spans], lambda pool: pool.later[face])
+        for pool, span in zip(self._pools, self._spans, strict=True):
+            if not pool.is_drawn:
+                ways *= prod(map(pow, pool.later[face], left[span]))
+        return ways
 
     def deals(self, faces: Sequence[int], left: Left) -> Deals:
         """With counts for each face: of one, or of the last two.
@@ -79,66 +80,90 @@ class Dealer:
 
     def _last_deal(self, left: Left) -> tuple[Any, Left, int]:
         if left not in self._last_deals:
-            (self._last_deals[left],) = zip(*self._deals(len(self._now) - 1, left), strict=True)
+            (self._last_deals[left],) = zip(*self._deals(len(self._pools[0].now) - 1, left), strict=True)
         return self._last_deals[left]
+
+    def _deals(self, face: int, left: Left) -> Deals:
+        each = [pool.deals(face, left[span]) for pool, span in zip(self._pools, self._spans, strict=True)]
+        if len(each) == 1 and not self.dice.drawn:
+            return each[0]
+        counts_by_pool, rests_by_pool, ways_by_pool = zip(*each, strict=True)
+        counts, ways = list(product(*counts_by_pool)), list(map(prod, product(*ways_by_pool)))
+        if self.dice.drawn:
+            drawing = [self._ways_to_draw(taken, lambda pool: pool.now[face]) for taken in counts]
+            ways = list(map(mul, ways, drawing))
+        return counts if len(each) > 1 else counts_by_pool[0], map(sum, product(*rests_by_pool), repeat(())), ways
+
+    def _ways_to_draw(self, taken: Sequence[int], cards_of: Callable[["_Pool"], Sequence[int]]) -> int:
+        """Each hand chooses so many of some cards, from those that no hand has yet."""
+        ways, gone = 1, dict.fromkeys(self.dice.drawn.values(), 0)
+        for pool, span, count in zip(self._pools, self._spans, taken, strict=True):
+            if pool.is_drawn:
+                deck = self.dice.drawn[span.start]
+                ways *= comb(max(cards_of(pool)[0] - gone[deck], 0), count)
+                gone[deck] += count
+        return ways
+
+
+class _Pool:
+    """The deals of one pool. Its last `unread` dice to be dealt change no answer. Cards are weighed by the dealer."""
+
+    def __init__(self, groups: Sequence[Group], unread: int, is_drawn: bool) -> None:
+        self.unread, self.is_drawn, self._homes = unread, is_drawn, homes_by_face(groups)
+        self.now = list(zip(*[weights for _, weights in groups], strict=True))  # by face, each group's weight for it
+        from_last = [accumulate(reversed(weights[1:]), initial=0) for _, weights in groups]
+        self.later = list(zip(*from_last, strict=True))[::-1]  # and for all the faces after it
+
+    def count(self, face: int, left: Left) -> int:
+        return prod(map(len, self._choices(face, left))) + bool(self.unread)
 
     def _choices(self, face: int, left: Left) -> list[range]:
         """How many of each group may show the face, short of taking every place that is still read."""
-        choices = list(map(_may_take, left, self._now[face], self._later[face], self._drawn))
-        for pool, unread in zip(self._pools, self._unread, strict=True):
-            if unread:
-                choices[pool] = [range(own.start, min(own.stop, sum(left[pool]) - unread)) for own in choices[pool]]
-        return choices
+        choices = map(_may_take, left, self.now[face], self.later[face], repeat(self.is_drawn))
+        if not self.unread:
+            return list(choices)
+        return [range(own.start, min(own.stop, sum(left) - self.unread)) for own in choices]
 
-    def _deals(self, face: int, left: Left) -> Deals:
+    def deals(self, face: int, left: Left) -> Deals:
         choices = self._choices(face, left)
-        if any(self._unread):
-            each = [self._cut_short(face, left, choices, *pair) for pair in zip(self._pools, self._unread, strict=True)]
-            counts, rests_by_pool, ways_by_pool = zip(*each, strict=True)
-            rests: Iterable[Left] = map(sum, product(*rests_by_pool), repeat(()))
-            ways = list(map(prod, product(*ways_by_pool)))
-        else:
-            counts = tuple(map(sum, product(*choices[pool])) for pool in self._pools)
-            rests, ways = product(*map(_waiting, left, choices)), self._ways_of(face, left, choices)
+        waiting = list(map(_waiting, left, choices))
+        counts, rests = list(map(sum, product(*choices))), list(product(*waiting))
+        if self.is_drawn:
+            return counts, rests, [1] * len(counts)
+        rows = list(map(_ways_in_turn, left, choices, self.now[face]))
+        ways = list(map(prod, product(*rows)))
         if face + 1 < len(self._homes) and self._homes[face + 1] != self._homes[face]:
-            rests = map(gone_home, rests, repeat(self._homes[face + 1]))
-        return list(product(*counts) if len(counts) > 1 else counts[0]), rests, ways
+            rests = list(map(gone_home, rests, repeat(self._homes[face + 1])))
+        if self.unread and (filling := self._ways_to_fill(face, left, rows, waiting)):
+            return [*counts, max(sum(left) - self.unread, 0)], [*rests, (0,) * len(left)], [*ways, filling]
+        return counts, rests, ways
 
-    def _cut_short(self, face: int, left: Left, choices: list[range], pool: slice, unread: int) -> Deals:
-        """For one pool. The deals beyond the choices all take every place that is still read, so they are as one.
+    def _ways_to_fill(self, face: int, left: Left, rows: list[list[int]], waiting: list[range]) -> int:
+        """The deals beyond the choices all take every place that is still read, so they are as one.
 
         It leaves no dice: its weight is all the ways for them to fall from this face on, less those of the other deals.
         """
-        own, rows, waiting = left[pool], [], []
         every = chosen = 1
-        for dice, taken, now, later in zip(
-            own, choices[pool], self._now[face][pool], self._later[face][pool], strict=True
-        ):
-            rows.append(_ways_in_turn(dice, taken, now))
-            waiting.append(_waiting(dice, taken))
+        for dice, row, rests, now, later in zip(left, rows, waiting, self.now[face], self.later[face], strict=True):
             every *= (now + later) ** dice
-            chosen *= sum(map(mul, rows[-1], map(pow, repeat(later), waiting[-1])))
-        counts, rests = list(map(sum, product(*choices[pool]))), list(product(*waiting))
-        ways = list(map(prod, product(*rows)))
-        if every == chosen:
-            return counts, rests, ways
-        return [*counts, max(sum(own) - unread, 0)], [*rests, (0,) * len(own)], [*ways, every - chosen]
+            chosen *= sum(map(mul, row, map(pow, repeat(later), rests)))
+        return every - chosen
 
-    def _ways_of(self, face: int, left: Left, choices: list[range]) -> list[int]:
-        if self.dice.drawn:
-            return [self._ways(left, taken, self._now[face]) for taken in product(*choices)]
-        return list(map(prod, product(*map(_ways_in_turn, left, choices, self._now[face]))))
 
-    def _ways(self, left: Left, taken: Sequence[int], weights: Sequence[int]) -> int:
-        """Choose the dice that show these faces, and a side for each; or the cards, from those that no hand has yet."""
-        ways, gone = 1, dict.fromkeys(self.dice.drawn.values(), 0)
-        for group, (dice, count, weight) in enumerate(zip(left, taken, weights, strict=True)):
-            if group in self.dice.drawn:
-                ways *= comb(max(weight - gone[self.dice.drawn[group]], 0), count)
-                gone[self.dice.drawn[group]] += count
-            else:
-                ways *= comb(dice, count) * weight**count
-        return ways
+class _OneOfSeveral(_Pool):
+    """Beside other pools it has the same dice left time after time, so it remembers what it has lately dealt."""
+
+    def __init__(self, groups: Sequence[Group], unread: int, is_drawn: bool) -> None:
+        super().__init__(groups, unread, is_drawn)
+        self._count, self._few_deals = lru_cache(_REMEMBERED)(super().count), lru_cache(_REMEMBERED)(super().deals)
+
+    def count(self, face: int, left: Left) -> int:
+        return self._count(face, left)
+
+    def deals(self, face: int, left: Left) -> Deals:
+        if self._count(face, left) > _FEW:
+            return super().deals(face, left)
+        return self._few_deals(face, left)
 
 
 def _may_take(dice: int, now: int, later: int, drawn: bool) -> range:
@@ -164,12 +189,12 @@ def _ways_in_turn(dice: int, choices: Sequence[int], weight: int) -> list[int]:
     return row
 
 
-def homes_by_face(groups: Sequence[Group], owners: Sequence[int]) -> list[list[int]]:
-    """For each face and each group, the first group of its pool with the same weights from that face on.
+def homes_by_face(groups: Sequence[Group]) -> list[list[int]]:
+    """For each face and each group, the first group with the same weights from that face on.
 
     A d8 that shows neither 8 nor 7 is a d6, so from there it need not be counted apart from them.
     """
-    homes = [list(owners)]
+    homes = [[0] * len(groups)]
     for weights in reversed(list(zip(*[weights for _, weights in groups], strict=True))):
         first: dict[tuple[int, int], int] = {}
         homes.append([first.setdefault(rest, g) for g, rest in enumerate(zip(weights, homes[-1], strict=True))])

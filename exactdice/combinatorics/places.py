@@ -67,7 +67,7 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
     after = sum(counts) - skip - keep  # the dice that follow the kept ones
     states: States = {counts: fmpz(1)}
     last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
-    for face, (point, homes) in enumerate(zip(points, homes_by_face(groups, [0] * len(groups)), strict=True)):
+    for face, (point, homes) in enumerate(zip(points, homes_by_face(groups), strict=True)):
         if homes != settled:
             states, counts, settled = _merged(states, homes), gone_home(counts, homes), homes
         lowered = most * max(least - point, 0)
