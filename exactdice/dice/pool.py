@@ -46,9 +46,9 @@ class Pool(Readable):
         if not isinstance(other, Pool):
             raise DiceError("only a pool can join a pool; to add a number, take .total() first")
         pools = _terms(self) + _terms(other)
-        if any(one.cuts for one in pools) and all(parts.is_finite(one.part) for one in pools):
+        if any(one.cuts for one in pools):
             return Joined(pools)
-        return Pool(parts.together(uncut(self), uncut(other)))
+        return Pool(parts.together(self.part, other.part))
 
     def cut(self, cut: Cut | Sift) -> Any:
         if goes_die_by_die(cut, self):
@@ -171,7 +171,7 @@ class Rolled(Pool):
 
 
 class Joined(Pool):
-    """Finite pools that are rolled together, of which some have cuts pending, as in `{6d6kh4 + 6d8kh4}`.
+    """Pools that are rolled together, of which some have cuts pending, as in `{6d6kh4 + 6d8kh4}`.
 
     One fold can follow them all. But where the cuts leave few rolls beside many other dice, a list of those is quicker.
     """
@@ -186,10 +186,24 @@ class Joined(Pool):
     def cut(self, cut: Cut | Sift) -> Any:
         if goes_die_by_die(cut, self):
             return Joined(tuple(one.cut(cut) for one in self.pools))
-        return Joined(self.pools, (*self.cuts, cut))
+        if self.cuts or not isinstance(cut, Cut):
+            return Joined(self.pools, (*self.cuts, cut))
+        pools = tuple(_before_needless_keeps(one, cut) for one in self.pools)
+        if any(one.cuts for one in pools):
+            return Joined(pools, (cut,))
+        return Pool(parts.together(*[one.part for one in pools]), (cut,))
+
+    def clamp(self, lowest: Number | None = None, highest: Number | None = None) -> Pool:
+        if has_sifts(self.cuts):
+            return super().clamp(lowest, highest)
+        return Joined(tuple(one.clamp(lowest, highest) for one in self.pools), self.cuts)
 
     @budgeted
     def ask(self, query: Query) -> Roll:
+        if query.cuts and not self.cuts:
+            first, *others = query.cuts
+            found: Roll = self.cut(first).ask(query._replace(cuts=tuple(others)))
+            return found
         if has_sifts(self.cuts + query.cuts):  # a list would save no fold
             return (self.folded() or Pool(self.part, self.cuts)).ask(query)
         return self.by_quickest(lambda dice: dice.ask(query))
@@ -205,6 +219,8 @@ class Joined(Pool):
         """As the first pool, which the others join in the course of a fold. None if a list looks quicker."""
         if any(one.cases or isinstance(one, Joined) for one in self.pools):  # each of its rolls would take a fold
             return None
+        if not all(parts.is_finite(one.part) for one in self.pools):
+            return None
         folding = costs.following_pools(_dice_read(self.pools))
         if folding.steps >= self._listing().steps or not limits.fits(folding):
             return None
@@ -218,6 +234,15 @@ class Joined(Pool):
 def goes_die_by_die(cut: Cut | Sift, dice: Pool) -> TypeGuard[Sift]:
     """Whether a die passes or not by itself, so that the cut can be made at once on each part."""
     return isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not dice.cuts
+
+
+def _before_needless_keeps(dice: Pool, then: Cut) -> Pool:
+    """If no more are then kept from the same end of a pool that these dice join, it is as if all of them had joined."""
+    match dice.cuts:
+        case [*before, Cut(keeps=True, highest=then.highest, dice=kept)] if then.keeps and then.dice <= kept:
+            if type(dice) is Pool:
+                return _before_needless_keeps(Pool(dice.part, tuple(before)), then)
+    return dice
 
 
 def _terms(dice: Pool) -> tuple[Pool, ...]:

@@ -95,6 +95,8 @@ CONTESTS = {
     "wins(({}) dh1 kh2, ({}) kh1)": lambda a, b: wins(after("dh1 kh2", a), after("kh1", b)),
     "{{({}) kh2 + ({}) dh1}} kh1": lambda a, b: sum(after("kh1", a[-2:] + b[:-1])),
     "{{({}) kl2 + ({}) dh1}} kl1": lambda a, b: sum(after("kl1", a[:2] + b[:-1])),
+    "{{({}) kh1 + ({}) dh1 kh3}} kh2": lambda a, b: sum(after("kh2", [*a[-1:], *after("dh1 kh3", b)])),
+    "{{({}) kl2 + ({}) kh2}} max3 kl2": lambda a, b: sum(after("kl2", [min(x, 3) for x in a[:2] + b[-2:]])),
     "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancel(a[:2], b[:1])),
     "{{({}) kl1 + ({}) kl2}} dh1": lambda a, b: sum(after("dh1", a[:1] + b[:2])),
     "cancel({}, {})": lambda a, b: sum(cancel(a, b)),
@@ -119,6 +121,8 @@ def test_one_such_pool_against_another(pools, form):
         "lowest(cancel(18d8, 5d6))",
         "wins(20d10kh5, 20d10kh5)",
         "{40d6kh3 + 40d8kh3}kh4",
+        "{4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3}kh3",
+        "{7dFkl2 + 8d20kh5}max5",
         "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
         "largest_set((d20)d10kh20)",
         "wins(5d6kl4, 175d6kh153)",
@@ -158,6 +162,13 @@ def test_a_drop_among_endless_extras(suffix, triggers, cuts):
 def test_a_keep_among_endless_extras_of_two_faces():
     """Whatever 3s come between, a die next shows a 4 with 1/3, or else ends. So 20 rolls in 27 have under two."""
     assert evaluate("2d4!(>=3)kh2").probability(8) == Fraction(7, 27)
+
+
+@pytest.mark.parametrize("form", ["{}kh1", "let r = {} in highest(r)"])
+def test_the_best_of_pools_that_each_keep_their_best_exploding_die(form):
+    """It falls short of 8 only if every die does: no d8 shows 8, and the d6 shows no 6 or else a 1 after it."""
+    roll = evaluate(form.format("{2d8!!kh1 + d6!!}"))
+    assert roll.at_most(7) == Fraction(7, 8) ** 2 * (Fraction(5, 6) + Fraction(1, 36))
 
 
 def test_more_kinds_of_dice_than_python_can_recurse():
