@@ -391,6 +391,21 @@ def sorted_rolls(count: int, weights: Sequence[int]) -> Cost:
     return Cost(LISTING, rolls * each + faces * count**2 / 10, table_bytes(rolls, bits + 64 * count), bits)
 
 
+def kept_cases(count: int, faces: int, skip: int, keep: int) -> int:
+    """A face and a number of dice on it, for each end at which some are lost."""
+    if skip and skip + keep < count:
+        return comb(faces, 2) * comb(keep, 2) + faces
+    return faces * keep
+
+
+def kept_dice(count: int, weights: Sequence[int], skip: int, keep: int) -> Cost:
+    """A few products for each case. Its dice are then to be read: on average they have a twelfth of the kept sums."""
+    faces, bits = len(weights), weight_bits(sum(weights), count)
+    cases = kept_cases(count, faces, skip, keep)
+    steps, sums = cases * (20 + 5 * product_steps(bits) + fraction_steps(bits)), cases * (5 + keep * faces // 12)
+    return Cost(KEEP, steps, table_bytes(sums, bits), bits, ahead=sums * product_steps(bits))
+
+
 def wins(first: Group, second: Group, bits: int) -> Cost:
     """For each face, two shifts of every entry of a table, and a sum with about half of its row and its column."""
     (mine, weights), (theirs, _) = first, second

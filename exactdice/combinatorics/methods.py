@@ -316,6 +316,11 @@ def sorted_rolls(count: int, weights: Sequence[int]) -> list[int]:
     return patterns.sorted_rolls(count, weights)
 
 
+def kept_dice(count: int, weights: Sequence[int], skip: int, kept: int) -> list[tuple[patterns.Kept, int]]:
+    limits.charge(costs.kept_dice(count, weights, skip, kept))
+    return list(patterns.kept_dice(count, weights, skip, kept))
+
+
 def wins(first: Group, second: Group) -> Weights:
     bits = digit_bits([first, second])
     limits.charge(costs.wins(first, second, bits))

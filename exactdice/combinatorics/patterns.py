@@ -1,11 +1,14 @@
-"""Every roll of like dice, by how often each face shows. A fold gives the same, more slowly."""
+"""The rolls of like dice, as cases: by how often each face shows, or by the ends of those that are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from math import comb, factorial
+from typing import NamedTuple
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
+
+from exactdice.combinatorics.keep import ways_by_better
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:
@@ -43,3 +46,44 @@ def sorted_rolls(count: int, weights: Sequence[int]) -> list[int]:
                     rolls += [ways * weight for weight in rest]
             by_dice[dice] = rolls + by_dice[dice]
     return by_dice[count]
+
+
+class Kept(NamedTuple):
+    """So many dice on the `top` face and on the `bottom` one. Any others fall freely on the faces between."""
+
+    top: int
+    on_top: int
+    bottom: int
+    on_bottom: int
+
+
+def kept_dice(count: int, weights: Sequence[int], skip: int, keep: int) -> Iterator[tuple[Kept, int]]:
+    """What is kept of like dice, by the faces of the first and the last. Each case comes with its weight.
+
+    Choose the dice that are on or over the top face, those between, and the rest; each lot then falls by itself.
+    """
+    dropped, faces = count - skip - keep, len(weights)
+    tops, bottoms = list(_ends(weights, skip, keep)), list(_ends(weights[::-1], dropped, keep))
+    above = [0, *accumulate(weights)]
+    for (top, on_top, high_ways), (from_last, on_bottom, low_ways) in product(tops, bottoms):
+        bottom, between = faces - 1 - from_last, keep - on_top - on_bottom
+        if top < bottom and between >= 0:
+            chosen = comb(count, skip + on_top) * comb(count - skip - on_top, between)
+            ways = chosen * high_ways * (above[bottom] - above[top + 1]) ** between * low_ways
+            yield Kept(top, on_top, bottom, on_bottom), ways
+    for face, weight in enumerate(weights if skip and dropped else ()):
+        by_over = ways_by_better(count, skip + keep, weight, above[-1] - above[face + 1])
+        yield Kept(face, keep, face, 0), int(fmpz_poly(by_over[: skip + 1])(above[face]))
+
+
+def _ends(weights: Sequence[int], lost: int, keep: int) -> Iterator[tuple[int, int, int]]:
+    """Each face and number of kept dice on it, with the ways for those and the `lost` ones to be on it or beyond.
+
+    An end at which no die is lost lies beyond every face.
+    """
+    if not lost:
+        yield -1, 0, 1
+        return
+    for face, (weight, beyond) in enumerate(zip(weights, accumulate(weights, initial=0), strict=False)):
+        for others, ways in enumerate(ways_by_better(lost + keep, keep, weight, beyond)):
+            yield face, keep - others, ways // comb(lost + keep, others)

@@ -1,6 +1,6 @@
 """What a pool is made of. Dice that add dice make its size a roll too, so a pool is a small tree of parts."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +10,6 @@ from exactdice.dice import costs, unbounded
 from exactdice.dice.conditions import Condition, Score, parted
 from exactdice.dice.distribution import Distribution, certain, is_of_records, mixture, needs_cap
 from exactdice.dice.groups import add_up, repeated, repeated_at_random, scored
-from exactdice.dice.outcomes import Number
 from exactdice.dice.roll import Roll
 
 
@@ -128,51 +127,13 @@ def total(part: Part, score: Score | None = None) -> Roll:
     if isinstance(part, Either):
         if (found := _of_rolled_number(part, score)) is not None:
             return found
-        return _of_cases(part, score)
+        limits.charge(costs.going_through_cases(len(part.cases)))
+        # The largest case comes last, so going backwards meets any limit at once.
+        cases = limits.track(reversed(part.cases), len(part.cases), costs.CASES)
+        return mixture((chance, total(case, score)) for chance, case in cases)
     if is_of_records(each := total(part.die, score)):
         raise needs_cap("a total of exploding symbol dice")
     return random_sum(each, unbounded.from_line(line.Line.geometric(part.again), 1))
-
-
-class _Alike(NamedTuple):
-    """Cases that differ only in dice that show fixed numbers: their other parts, and what each adds to those."""
-
-    others: Together
-    amounts: list[tuple[Fraction, Number]]
-    shows_any: bool
-
-    def case(self, score: Score | None) -> tuple[Fraction, Roll]:
-        roll = total(self.others, score)
-        if self.shows_any:  # or else the total may be a label, to which nothing can be added
-            roll += mixture((chance, certain(amount)) for chance, amount in self.amounts)
-        return sum((chance for chance, _ in self.amounts), Fraction()), roll
-
-
-def _of_cases(part: Either, score: Score | None) -> Roll:
-    """Most rolls of a listed pool are alike but for fixed numbers, and share the total of their other dice."""
-    limits.charge(costs.going_through_cases(len(part.cases)))
-    found: dict[Hashable, _Alike] = {}
-    for chance, case in part.cases:
-        shown, others = _shown_and_others(case)
-        key = bool(shown), *[(count, id(inner)) for count, inner in others.parts]
-        amount = sum(count * (score(face) if score else face) for count, face in shown)
-        found.setdefault(key, _Alike(others, [], bool(shown))).amounts.append((chance, amount))
-    # The largest case comes last, so going backwards meets any limit at once.
-    return mixture(alike.case(score) for alike in limits.track(reversed(found.values()), len(found), costs.CASES))
-
-
-def _shown_and_others(part: Part) -> tuple[list[tuple[int, Number]], Together]:
-    """How many of its dice show each fixed number, and its other parts."""
-    if not isinstance(part, Together):
-        return [], Together(((1, part),))
-    shown, others = [], []
-    for count, inner in part.parts:
-        match inner:
-            case Die(Distribution(numeric=True, weight_of=faces)) if len(faces) == 1:
-                shown += [(count, face) for face in faces]
-            case _:
-                others.append((count, inner))
-    return shown, Together(tuple(others))
 
 
 def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:

@@ -10,7 +10,7 @@ from typing import Any, TypeGuard, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics.sums import sharings
-from exactdice.dice import costs, crossing, hands, joint, layers, modifiers, parts, stages
+from exactdice.dice import costs, crossing, hands, joint, kept, layers, modifiers, parts, stages
 from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
 from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
@@ -239,7 +239,7 @@ def goes_die_by_die(cut: Cut | Sift, dice: Pool) -> TypeGuard[Sift]:
 def _before_needless_keeps(dice: Pool, then: Cut) -> Pool:
     """If no more are then kept from the same end of a pool that these dice join, it is as if all of them had joined."""
     match dice.cuts:
-        case [*before, Cut(keeps=True, highest=then.highest, dice=kept)] if then.keeps and then.dice <= kept:
+        case [*before, Cut(keeps=True, highest=then.highest, dice=first)] if then.keeps and then.dice <= first:
             if type(dice) is Pool:
                 return _before_needless_keeps(Pool(dice.part, tuple(before)), then)
     return dice
@@ -312,6 +312,8 @@ def uncut(dice: Pool) -> Part:
     """The same dice with no cut pending, which takes a list of the dice that the cuts can leave."""
     if not dice.cuts:
         return dice.part
+    if (found := kept.as_part(dice.part, dice.cuts)) is not None:
+        return found
     fresh = _fresh(dice)
     die = cache(lambda face: Die(certain(face), fresh))  # one for each face, which a modifier changes once
     try:

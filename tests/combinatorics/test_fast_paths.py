@@ -436,6 +436,22 @@ def test_sets_and_runs_of_kept_or_mixed_dice_take_no_fold(text):
         assert evaluate(text).at_least(1) == 1
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_kept_dice_by_their_ends(seed):
+    """Each case stands for the sorted rolls of its free dice, which share its weight."""
+    rng = random.Random(seed)
+    count, die = rng.randint(2, 7), [rng.choice([1, 1, 2, 6]) for _ in range(rng.randint(1, 5))]
+    skip = rng.choice([0, rng.randrange(count)])
+    kept = rng.choice([count - skip, rng.randint(1, count - skip)])
+    found = Counter()
+    for (top, on_top, bottom, on_bottom), ways in methods.kept_dice(count, die, skip, kept):
+        between = [weight if top < face < bottom else 0 for face, weight in enumerate(die)]
+        free = kept - on_top - on_bottom
+        for faces, weight in rolls([(free, between)]):
+            found[(*[top] * on_top, *faces, *[bottom] * on_bottom)] += Fraction(ways * weight, sum(between) ** free)
+    assert found == tallied([(count, die)], lambda roll: tuple(roll[skip : skip + kept]))
+
+
 @pytest.mark.parametrize("count", [2, 3, 7, 13])
 def test_capped_counts(count):
     wanted = tallied([(count, [1] * 4)], lambda roll: tuple(min(roll.count(face), 2) for face in range(4)))

@@ -9,6 +9,7 @@ from math import comb, prod
 import pytest
 
 from exactdice import DiceError, evaluate
+from exactdice.dice import kept
 from exactdice.limits import Budget
 from tests.notation.generated import cutting, explosion, longest_run
 from tests.notation.generated_pools import cancel, wins
@@ -176,8 +177,11 @@ def test_more_kinds_of_dice_than_python_can_recurse():
     assert evaluate(f"{{{fixed} + (d2)d{{400}}}}dl1").outcomes() == (80_199, 80_599)
 
 
-@pytest.mark.parametrize("cuts", ["kh3", "dh1 dl1"])
-def test_changing_the_dice_that_were_kept(cuts):
+@pytest.mark.parametrize("dearer", [0, 99], ids=["by their ends", "roll by roll"])
+@pytest.mark.parametrize("cuts", ["kh3", "kl2", "dh1 dl1"])
+def test_changing_the_dice_that_were_kept(cuts, dearer, monkeypatch):
+    monkeypatch.setattr(kept, "_DEARER", dearer)
+
     def rerolled(roll):
         return [roll(D4) if face <= 2 else face for face in after(cuts, rolled(roll, 4, D4))]
 
@@ -203,6 +207,13 @@ def test_one_sum_of_reads_of_a_rolled_number_of_dice_is_little_work():
     with Budget(300_000):
         roll = evaluate("let r = (d6 + 144)d8kh40 in highest(r, 15) + r")
     assert roll.probability(55) == sum(Fraction(1, 6 * 8**dice) for dice in range(145, 151))
+
+
+def test_a_large_keep_is_rerolled_with_no_list_of_its_rolls():
+    """A total of 10 takes fifteen 1s, of which the ten that are kept all come up 1 again."""
+    with Budget(100_000):
+        roll = evaluate("15d10kh10ro1")
+    assert roll.probability(10) == Fraction(1, 10**25)
 
 
 LABELS = 'd{bands(d6, "low", 3, "mid", 6, "high")}'
