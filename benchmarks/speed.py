@@ -83,6 +83,7 @@ OTHERS = [
     ("20d10!cap2kh5", "d10.explode_to_pool(20, depth=2).highest(5).sum()", None),
     ("largest_set(10d10!cap2)", "d10.explode_to_pool(10, depth=2).largest_count()", None),
     ("largest_set(30d10dl6)", "d10.pool(30).highest(24).largest_count()", None),
+    ("longest_run(40d20kh25)", "d20.pool(40).highest(25).largest_straight()", None),
     ("wins(20d10kh5, 20d10kh5)", "d10.pool(20).highest(5).sort_pair('>', d10.pool(20).highest(5)).size()", None),
     ("d300 * d300", "d300 * d300", "H(300) * H(300)"),
     ("floor(d200 / d200)", "d200 // d200", "H(200) // H(200)"),
