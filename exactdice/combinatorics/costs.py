@@ -357,9 +357,14 @@ def largest_kept_set(problem: Keep) -> Cost:
 
 
 def folded_set(problem: Keep) -> Cost:
-    """Roughly. At a face, each kind's dice in reach lie before it, on it or after it, for a few sizes of set so far."""
-    deals = sharings(problem.skip + problem.keep, 2 * len(problem.groups) + 1)
-    return Cost(READ, 3 * len(problem.points) * min(deals, VAST))
+    """Roughly. At a face, each kind's dice in reach lie before it, on it or after it, for each largest set so far.
+
+    With very few faces there are not so many sorted rolls.
+    """
+    groups, faces, skip, keep, _ = problem
+    moves = len(faces) * sharings(skip + keep, 2 * len(groups) + 1) * (1 + keep // 4)
+    moves = min(moves, sharings(skip + keep, len(faces)), VAST)
+    return Cost(READ, 50 * len(faces) + moves * product_steps(pool_bits(groups)))
 
 
 def longest_run(problem: Keep) -> Cost:

@@ -282,21 +282,16 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
     if len(groups) == 1 and kept == groups[0][0]:
         limits.charge(costs.largest_set(*groups[0]))
         return _finished(sets.of_alike(*groups[0]), kept, costs.READ)
-    plan = min(problem, problem.mirrored(), key=_steps_for_sets)
-    if not sets.are_nested(plan.groups):
+    plans = problem, problem.mirrored()
+    ways = {way: costs.largest_kept_set(plan) for way, plan in enumerate(plans) if sets.are_nested(plan.groups)}
+    by_fold = min(costs.folded_set(plan).steps for plan in plans)
+    if all(by_fold < cost.steps for cost in ways.values()):
         return None
-    limits.charge(costs.largest_kept_set(plan))
-    return _finished(sets.of_kept(plan), kept, costs.READ)
-
-
-def _steps_for_sets(problem: Keep) -> float:
-    if sets.are_nested(problem.groups):
-        return costs.largest_kept_set(problem).steps
-    return costs.folded_set(problem).steps
+    return _finished(sets.of_kept(plans[limits.cheapest(ways)]), kept, costs.READ)
 
 
 def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: int) -> Weights | None:
-    """The same. None if dice are lost at both ends, or if faces differ so much in weight that a fold is quicker."""
+    """Among the `kept` dice. None if some are lost at both ends, or if faces of many weights make a fold quicker."""
     problem = Keep(groups, faces, skip, kept, 0)
     if skip:
         problem = problem.mirrored()
