@@ -39,8 +39,11 @@ def clamp(die: Die, lowest: Number | None, highest: Number | None) -> Die:
     return Die(clamped(die.faces, lowest, highest), die.fresh)
 
 
-def explode(die: Die, on: Condition | None, compound: bool, penetrate: bool, cap: int | None) -> Part:
-    """The die with the extra dice that it earns. At most `cap` of them, if that is given."""
+def explode(die: Die, on: Condition | None, compound: bool, penetrate: bool, cap: int | None, apart: bool) -> Part:
+    """The die with the extra dice that it earns. At most `cap` of them, if that is given.
+
+    With `apart`, a compounded die is one of two: the die that did not explode, and the one that did.
+    """
     fresh = _fresh(die)
     if not isinstance(fresh, Distribution) or not isinstance(die.faces, Distribution):
         raise needs_cap("exploding a die that has already exploded")
@@ -67,6 +70,8 @@ def explode(die: Die, on: Condition | None, compound: bool, penetrate: bool, cap
     else:
         cases: dict[bool, tuple[Fraction, Part]] = {key: (p, Die(faces, fresh)) for key, (p, faces) in first.items()}
         cases[True] = cases[True][0], together(cases[True][1], extra)
+        if compound and apart:
+            return either((chance, Die(total(case), fresh)) for chance, case in cases.values())
         dice = either(cases.values())
     if compound:
         return Die(total(dice), fresh)

@@ -103,7 +103,8 @@ class Pool(Readable):
         trigger = None if on is None else condition(on)
         if cap is not None:
             cap = whole_number(cap, "a cap", 0)
-        return self._each(lambda die: modifiers.explode(die, trigger, compound, penetrate, cap))
+        apart = bool(self.cuts)  # each case of a keep has its own die, but they may all explode alike
+        return self._each(lambda die: modifiers.explode(die, trigger, compound, penetrate, cap, apart))
 
     @budgeted
     def ask(self, query: Query) -> Roll:
@@ -237,10 +238,13 @@ def goes_die_by_die(cut: Cut | Sift, dice: Pool) -> TypeGuard[Sift]:
 
 
 def _before_needless_keeps(dice: Pool, then: Cut) -> Pool:
-    """If no more are then kept from the same end of a pool that these dice join, it is as if all of them had joined."""
+    """If no more are then kept from the same end of a pool that these dice join, it is as if all of them had joined.
+
+    But a keep may be what spares a list of their many hands.
+    """
     match dice.cuts:
         case [*before, Cut(keeps=True, highest=then.highest, dice=first)] if then.keeps and then.dice <= first:
-            if type(dice) is Pool:
+            if type(dice) is Pool and (hands.most_hands(dice.part) == 1 or not parts.is_finite(dice.part)):
                 return _before_needless_keeps(Pool(dice.part, tuple(before)), then)
     return dice
 
@@ -309,7 +313,7 @@ def _draws(dice: Pool) -> Cuts:
 
 
 def uncut(dice: Pool) -> Part:
-    """The same dice with no cut pending, which takes a list of the dice that the cuts can leave."""
+    """The same dice with no cut pending, as cases of what the cuts can leave."""
     if not dice.cuts:
         return dice.part
     if (found := kept.as_part(dice.part, dice.cuts)) is not None:

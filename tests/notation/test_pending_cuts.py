@@ -103,11 +103,11 @@ def test_each_way_to_read_a_joined_pool(text, read, steps, monkeypatch):
 
 def test_joined_keeps_list_no_rolls():
     with raised_limits(0.02):
-        assert evaluate("{15d10kh10 + 5d8}kh5").probability(5) == Fraction(1, 10**15 * 8**5)
+        assert evaluate("{{9d10 + 6d12}kh8 + 5d8}kh9").probability(9) == Fraction(1, 10**9 * 12**6 * 8**5)
 
 
 def test_a_named_pool_of_joined_keeps_lists_no_rolls():
-    with raised_limits(0.05):
+    with raised_limits(0.001):
         spread = evaluate("let r = {6d6kl4 + 6d8kl4} in highest(r) == 1 and lowest(r) == 1")
     four_ones = [sum(comb(6, n) * Fraction(s - 1) ** (6 - n) for n in (4, 5, 6)) / s**6 for s in (6, 8)]
     assert spread.chance() == prod(four_ones)
