@@ -104,12 +104,16 @@ class _Packing:
         return mapped(found, self._trimmed)
 
     def _trimmed(self, number: int) -> int:
-        """Without the dice that are sure to come after enough others. Those with one face come after each other."""
-        ranked = [(*self.ranks[place], place, count) for place, count in self._digits(number) if place in self.ranks]
-        for best, worst, place, count in ranked:
-            room = self.kept - sum(dice for _, least, other, dice in ranked if least >= best and other != place)
-            if room <= 0 or (best == worst and room < count):
-                number -= self.worths[place] * (count - max(room, 0))
+        """Without the dice that are sure to find no room in the keep. Of dice with one face, any that fit will do.
+
+        No two kinds are each sure to come before the other: they would have the same one face, and so be one kind.
+        """
+        ranked = [(place, count, *self.ranks[place]) for place, count in self._digits(number) if place in self.ranks]
+        for place, count, best, worst in ranked:
+            before = sum(dice for other, dice, _, its_worst in ranked if its_worst >= best and other != place)
+            room = max(self.kept - before, 0)
+            if not room or (best == worst and room < count):
+                number -= self.worths[place] * (count - room)
         return number
 
     def _digits(self, number: int) -> Iterator[tuple[int, int]]:
@@ -130,7 +134,7 @@ class _Packing:
 
 
 def _ranks(kinds: list[Kind], highest: bool) -> dict[int, Ends]:
-    """By place, each die's best face and its worst, with the better the greater. None unless all show numbers."""
+    """By place, each die's best face and its worst, with the better the greater. Empty unless all show numbers."""
     dice = {place: kind.faces for place, kind in enumerate(kinds) if isinstance(kind, Die)}
     if not all(die.numeric for die in dice.values()):
         return {}

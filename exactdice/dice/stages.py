@@ -57,15 +57,17 @@ class Stages:
 
     def flow_for(self, view: View, query: Query) -> Flow:
         """As a fold is to read it. To list its dice is charged for beforehand."""
-        flow, cuts = self.flow(view), cuts_in(view)
-        if Cut in map(type, cuts):
-            check_keeping(self.faces)
-            if has_sifts(cuts) or (query.asks is Asks.TOTAL and not query.score):
+        flow, cuts, hand = self.flow(view), cuts_in(view), self.pools[view.source]
+        if flow.most and Cut in map(type, cuts):
+            is_plain = len(self.pools) == 1 and not hand.drawn and not has_sifts(cuts)
+            if is_plain and (query.score or query.asks is not Asks.TOTAL):
+                check_keeping(self.faces)
+            else:
                 check_order(self.faces)
-        if query.asks is Asks.DICE and (hand := self.pools[view.source]).drawn:
+        if query.asks is Asks.DICE and hand.drawn:
             cards = list(hand.groups[0][1].values())
             limits.charge(costs.listed_rolls(methods.different_hands(cards, flow.most) if cards else 1, flow.most))
-        elif query.asks is Asks.DICE and any(len(die) > 1 for _, die in self.pools[view.source].groups):
+        elif query.asks is Asks.DICE and any(len(die) > 1 for _, die in hand.groups):
             limits.charge(costs.sorted_rolls(flow.most, len(self.faces)))
         return _resting(flow) if any(map(is_against, view.cuts)) else flow
 

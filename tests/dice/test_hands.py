@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise, product
 from math import comb, prod
 
@@ -123,6 +123,8 @@ def test_one_such_pool_against_another(pools, form):
         "wins(20d10kh5, 20d10kh5)",
         "{40d6kh3 + 40d8kh3}kh4",
         "{4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3}kh3",
+        "largest_set(1200d2dl1)",
+        "{(d20)d6kh1 + (d20)d8kh1 + (d20)d10kh1}kh1",
         "{7dFkl2 + 8d20kh5}max5",
         "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
         "largest_set((d20)d10kh20)",
@@ -177,22 +179,23 @@ def test_more_kinds_of_dice_than_python_can_recurse():
     assert evaluate(f"{{{fixed} + (d2)d{{400}}}}dl1").outcomes() == (80_199, 80_599)
 
 
-@pytest.mark.parametrize("dearer", [0, 99], ids=["by their ends", "roll by roll"])
-@pytest.mark.parametrize("cuts", ["kh3", "kl2", "dh1 dl1"])
-def test_changing_the_dice_that_were_kept(cuts, dearer, monkeypatch):
-    monkeypatch.setattr(kept, "_DEARER", dearer)
+@pytest.mark.parametrize("fewest", [0, 99], ids=["by their ends", "roll by roll"])
+@pytest.mark.parametrize("pool", ["3d4", "(d4 - 1)d4"])
+@pytest.mark.parametrize("cuts", ["kh2", "kl2", "dh1 dl1"])
+def test_changing_the_dice_that_were_kept(cuts, pool, fewest, monkeypatch):
+    monkeypatch.setattr(kept, "_ROLLS_A_CASE", fewest)
 
     def rerolled(roll):
-        return [roll(D4) if face <= 2 else face for face in after(cuts, rolled(roll, 4, D4))]
+        return [roll(D4) if face <= 2 else face for face in after(cuts, POOLS[pool](roll))]
 
-    def exploding(roll):
-        dice = [(face, D4) for face in after(cuts, rolled(roll, 4, D4))]
-        return [face for face, _ in explosion("!", [4], 1)(dice, roll)]
+    def exploding(roll, kind="!"):
+        dice = [(face, D4) for face in after(cuts, POOLS[pool](roll))]
+        return [face for face, _ in explosion(kind, [4], 1)(dice, roll)]
 
-    for suffix, play in {"ro<=2": rerolled, "!cap1": exploding}.items():
+    for suffix, play in {"ro<=2": rerolled, "!cap1": exploding, "!!cap1": partial(exploding, kind="!!")}.items():
         for form, read in READS.items():
             wanted, _ = every_path(lambda roll, read=read, play=play: read(play(roll)))
-            assert evaluate(form.format(f"(4d4 {cuts} {suffix})")).probabilities() == wanted
+            assert evaluate(form.format(f"({pool} {cuts} {suffix})")).probabilities() == wanted
 
 
 def test_dice_that_a_keep_cannot_reach_make_no_more_hands():
@@ -234,6 +237,15 @@ def test_the_highest_of_no_labels_is_named_as_the_cause(test):
 def test_a_keep_of_symbol_dice_is_refused_however_it_is_read(form):
     with pytest.raises(DiceError, match="pick one of its fields"):
         evaluate(form.format("4d{(hit: 1), (edge: 1)}kl2"))
+
+
+def test_a_keep_of_no_symbol_dice_needs_no_order():
+    assert evaluate("largest_set(2d{(hit: 1), (edge: 1)}kh0)").outcomes() == (0,)
+
+
+def test_a_keep_of_cards_that_have_no_order_is_refused():
+    with pytest.raises(DiceError, match="no order"):
+        evaluate('count(draw(2, deck{"a", "b", "c"})kh1, "a")')
 
 
 def test_a_keep_of_many_dice_with_a_cap_is_little_work():
