@@ -189,7 +189,7 @@ class Joined(Pool):
             return Joined(tuple(one.cut(cut) for one in self.pools))
         if self.cuts or not isinstance(cut, Cut):
             return Joined(self.pools, (*self.cuts, cut))
-        pools = tuple(_before_needless_keeps(one, cut) for one in self.pools)
+        pools = tuple(_without_needless_cuts(one, cut) for one in self.pools)
         if any(one.cuts for one in pools):
             return Joined(pools, (cut,))
         return Pool(parts.together(*[one.part for one in pools]), (cut,))
@@ -237,15 +237,20 @@ def goes_die_by_die(cut: Cut | Sift, dice: Pool) -> TypeGuard[Sift]:
     return isinstance(cut, Sift) and cut.sifts is Sifts.ONLY and not dice.cuts
 
 
-def _before_needless_keeps(dice: Pool, then: Cut) -> Pool:
-    """If no more are then kept from the same end of a pool that these dice join, it is as if all of them had joined.
+def _without_needless_cuts(dice: Pool, then: Cut) -> Pool:
+    """For dice that join a pool which is `then` kept from. Cuts that take none that it could keep make no difference.
 
-    But a keep may be what spares a list of their many hands.
+    But they may be what spares a list of many hands.
     """
-    match dice.cuts:
-        case [*before, Cut(keeps=True, highest=then.highest, dice=first)] if then.keeps and then.dice <= first:
-            if type(dice) is Pool and (hands.most_hands(dice.part) == 1 or not parts.is_finite(dice.part)):
-                return _before_needless_keeps(Pool(dice.part, tuple(before)), then)
+    if type(dice) is not Pool or not then.keeps or has_sifts(dice.cuts):
+        return dice
+    if parts.is_finite(dice.part) and hands.most_hands(dice.part) > 1:
+        return dice
+    fixed = parts.fixed_dice(dice.part)
+    size = then.dice if fixed is None else sum(count for count, _ in fixed)  # what spares so many spares any number
+    spare_the_end = all(cut.keeps == (cut.highest == then.highest) for cut in dice.cuts)
+    if spare_the_end and window(dice.cuts, size).keep >= min(then.dice, size):
+        return Pool(dice.part)
     return dice
 
 
@@ -316,6 +321,8 @@ def uncut(dice: Pool) -> Part:
     """The same dice with no cut pending, as cases of what the cuts can leave."""
     if not dice.cuts:
         return dice.part
+    if _is_one_die(plain := Pool(dice.part, dice.cuts)):
+        return Die(plain.total(), _fresh(dice))
     if (found := kept.as_part(dice.part, dice.cuts)) is not None:
         return found
     fresh = _fresh(dice)
@@ -327,6 +334,13 @@ def uncut(dice: Pool) -> Part:
         )
     except UnboundedError:
         raise needs_cap("joining or changing what is left of an exploding pool") from None
+
+
+def _is_one_die(dice: Pool) -> bool:
+    """Whether the cuts are sure to leave just one, which shows a number."""
+    if has_sifts(dice.cuts) or not all(die.faces.numeric for die in parts.dice_of(dice.part)):
+        return False
+    return dice.size() == certain(1)
 
 
 def number_of_dice(count: Outcome) -> int:

@@ -97,6 +97,7 @@ CONTESTS = {
     "{{({}) kh2 + ({}) dh1}} kh1": lambda a, b: sum(after("kh1", a[-2:] + b[:-1])),
     "{{({}) kl2 + ({}) dh1}} kl1": lambda a, b: sum(after("kl1", a[:2] + b[:-1])),
     "{{({}) kh1 + ({}) dh1 kh3}} kh2": lambda a, b: sum(after("kh2", [*a[-1:], *after("dh1 kh3", b)])),
+    "{{({}) dl1 + ({}) dl2}} kh2": lambda a, b: sum(after("kh2", a[1:] + b[2:])),
     "{{({}) kl2 + ({}) kh2}} max3 kl2": lambda a, b: sum(after("kl2", [min(x, 3) for x in a[:2] + b[-2:]])),
     "cancel(({}) kl2, ({}) kl1)": lambda a, b: sum(cancel(a[:2], b[:1])),
     "{{({}) kl1 + ({}) kl2}} dh1": lambda a, b: sum(after("dh1", a[:1] + b[:2])),
@@ -168,10 +169,18 @@ def test_a_keep_among_endless_extras_of_two_faces():
 
 
 @pytest.mark.parametrize("form", ["{}kh1", "let r = {} in highest(r)"])
-def test_the_best_of_pools_that_each_keep_their_best_exploding_die(form):
+@pytest.mark.parametrize("cut", ["kh2", "dl1"])
+def test_the_best_of_pools_that_each_keep_their_best_exploding_dice(form, cut):
     """It falls short of 8 only if every die does: no d8 shows 8, and the d6 shows no 6 or else a 1 after it."""
-    roll = evaluate(form.format("{2d8!!kh1 + d6!!}"))
-    assert roll.at_most(7) == Fraction(7, 8) ** 2 * (Fraction(5, 6) + Fraction(1, 36))
+    roll = evaluate(form.format(f"{{3d8!!{cut} + d6!!}}"))
+    assert roll.at_most(7) == Fraction(7, 8) ** 3 * (Fraction(5, 6) + Fraction(1, 36))
+
+
+@pytest.mark.parametrize("explosion", ["!", "!!"])
+def test_one_die_that_is_kept_from_exploding_dice_joins_a_pool(explosion):
+    """The lower of the two is over 4 if either d8 is, and the d6 too."""
+    roll = evaluate(f"{{2d8{explosion}kh1 + d6!!}}kl1")
+    assert roll.at_least(5) == Fraction(3, 4) * Fraction(1, 3)
 
 
 def test_more_kinds_of_dice_than_python_can_recurse():
@@ -181,7 +190,7 @@ def test_more_kinds_of_dice_than_python_can_recurse():
 
 @pytest.mark.parametrize("fewest", [0, 99], ids=["by their ends", "roll by roll"])
 @pytest.mark.parametrize("pool", ["3d4", "(d4 - 1)d4"])
-@pytest.mark.parametrize("cuts", ["kh2", "kl2", "dh1 dl1"])
+@pytest.mark.parametrize("cuts", ["kh2", "kl2", "kl1", "dh1 dl1"])
 def test_changing_the_dice_that_were_kept(cuts, pool, fewest, monkeypatch):
     monkeypatch.setattr(kept, "_ROLLS_A_CASE", fewest)
 

@@ -140,7 +140,7 @@ def test_two_large_pools_are_not_listed_for_their_other_names(text):
         ("(hit: 1) + 1", "this is a record"),
         ('wins(2d{"a", "b"}, 2d{"a", "b"})', "no order"),
         ("cancel(2d6!, d6)", "capped"),
-        ("{2d8!!kh1 + d6!!}kl1", "joining or changing what is left of an exploding pool"),
+        ("{3d8!!kh2 + d6!!}kl1", "joining or changing what is left of an exploding pool"),
     ],
 )
 def test_what_is_refused(text, message):
