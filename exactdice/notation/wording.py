@@ -113,7 +113,8 @@ def _words(node: Node) -> str:
         case syntax.Braces(items=items):
             return "the subtotals of " + listed([_part(item) for item in items])
         case syntax.Modified(pool=pool, modifiers=modifiers):
-            return f"{_part_unless(syntax.Braces, pool)}, " + ", then ".join(map(_modifier, modifiers))
+            steps = [_modifier(modifier, modifiers[:place]) for place, modifier in enumerate(modifiers)]
+            return f"{_part_unless(syntax.Braces, pool)}, " + ", then ".join(steps)
         case syntax.Arithmetic(operands=[first, *rest], symbols=symbols):
             return _part(first) + "".join(f" {_OPERATORS[s]} {_part(x)}" for s, x in zip(symbols, rest, strict=True))
         case syntax.Prefix(symbol=symbol, operand=operand):
@@ -180,13 +181,16 @@ def _cards(face: syntax.Face) -> str:
     return f"{_part(face.weight)} each of {words}"
 
 
-def _modifier(modifier: Modifier) -> str:
+def _modifier(modifier: Modifier, earlier: list[Modifier]) -> str:
     amount = _part(modifier.amount) if modifier.amount else None
     faces = [_words(test) for test in modifier.tests]
     match modifier:
         case syntax.Cutting(keeps=keeps, highest=highest):
             return f"{_CUTS[keeps, highest]} {amount or 1}"
         case syntax.Reroll(until_clear=True):
+            ruled_out = [_words(one.tests[0]) for one in earlier if isinstance(one, syntax.Reroll) and one.until_clear]
+            if ruled_out:
+                return " and of ".join([f"rerolling {faces[0]} until clear of that", *ruled_out])
             return f"rerolling {faces[0]} until clear"
         case syntax.Reroll():
             return f"rerolling {faces[0]} once"

@@ -153,6 +153,7 @@ def test_what_is_refused(text, message):
     [
         ("let f(a, b=1) = d6 + a in f(2)", "a fresh roll of f with a as 2; where f(a, b = 1 unless given) is"),
         ("2d6ro{1, 3..4}", "rerolling any of [1, 3 to 4] once"),
+        ("2d6rr1kh1rr2", "rerolling 2 until clear of that and of 1"),
         ("draw(2, deck{1..3: 4})", "a hand of 2 drawn from a deck of [4 each of 1 to 3]"),
         ("cancel(2d6, d6)", "left when each of one 6-sided die cancels a match"),
     ],
