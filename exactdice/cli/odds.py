@@ -15,7 +15,9 @@ _Answer = tuple[str | bytes, list[str]]  # the output, and notes on it
 
 @click.command("odds", cls=options.ExpressionCommand)
 @click.argument("words", nargs=-1, required=True, metavar="EXPR")
-@click.option("--figure", "one_figure", is_flag=True, help="Print just the figure of a test or a mean(...), for a text.")
+@click.option(
+    "--figure", "one_figure", is_flag=True, help="Print just the figure of a test or a mean(...), for a text."
+)
 @click.option("--full", is_flag=True, help="List every outcome, however many.")
 @click.option("--at-most", is_flag=True, help="Add a column with the chance of each outcome or less.")
 @dialect.choosing

@@ -30,7 +30,7 @@ def as_part(dice: Part, cuts: Cuts) -> Part | None:
     hands = hands_of(dice)
     faces, most = list(finite(die.faces).weight_of.items())[::-1], max(hand.size for hand in hands)
     skip, keep = window(cuts, most)
-    if keep == most:
+    if keep == most > 0:
         return dice
     if _ROLLS_A_CASE * kept_cases(most, len(faces), skip, keep) > sharings(keep, len(faces)):
         return None

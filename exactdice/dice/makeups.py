@@ -41,13 +41,14 @@ def folded(pools: Pools, asked: Asked, decks: Sequence[Hashable] = ()) -> Distri
 
 
 def stages_for(pools: Pools, faces: list[Outcome], asked: Asked) -> Stages:
-    """Downward, unless the cuts make the other way far less work."""
+    """Downward, unless the cuts make the other way less work."""
     views = [view for view, _ in asked]
     downward = Stages(pools, faces, {}).following(views)
     if not _may_go_upward(asked):
         return downward
     upward = Stages(pools, faces[::-1], {}, upward=True).following(views)
-    return upward if 2 * upward.work(views) <= downward.work(views) else downward
+    doubt = 1 if len(pools) == 1 else 2  # of an estimate
+    return upward if doubt * upward.work(views) < downward.work(views) else downward
 
 
 def _may_go_upward(asked: Asked) -> bool:

@@ -104,13 +104,17 @@ class Stages:
     def work(self, views: Iterable[View]) -> int:
         """Roughly, and only to choose a direction. A fold is made for each size that has to be assumed.
 
-        At a face, the dice in reach of each kind lie before it, on it or after it. Going down, kinds soon become alike.
+        At a face, the dice in reach of each kind lie before it, on it or after it.
         """
         found = prod(most + 1 for most in self.unsized.values())
         for pool, reach in zip(self.pools.values(), self.reaches(views), strict=True):
-            kinds = sum(len(die) > 1 for _, die in pool.groups) if self.upward else 1
-            found *= sharings(reach, 2 * max(kinds, 1) + 1)
+            found *= sharings(reach, 2 * max(self._kinds(pool), 1) + 1)
         return found
+
+    def _kinds(self, pool: Makeup) -> int:
+        """Those that stay apart as the faces are dealt. Going down, a d8 soon becomes a d6."""
+        from_last = {tuple(die.items())[:: -1 if self.upward else 1] for _, die in pool.groups if len(die) > 1}
+        return sum(not any(own == other[: len(own)] for other in from_last if other is not own) for own in from_last)
 
     def reaches(self, views: Iterable[View]) -> list[int]:
         """For each pool, how many of its dice these views hang on: the first to be dealt."""

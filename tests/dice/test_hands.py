@@ -125,6 +125,7 @@ def test_one_such_pool_against_another(pools, form):
         "{40d6kh3 + 40d8kh3}kh4",
         "{4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3 + 4d6kh3}kh3",
         "largest_set(1200d2dl1)",
+        "let r = {8d6ro1 + 8d6 + 8d6ro2} in lowest(r, 5) * lowest(r, 3)",
         "{(d20)d6kh1 + (d20)d8kh1 + (d20)d10kh1}kh1",
         "{7dFkl2 + 8d20kh5}max5",
         "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
