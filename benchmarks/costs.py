@@ -63,7 +63,7 @@ KINDS = [
     ("let a = d{n} in (a)d20 + a", 800),
     ("let a = {n}d100 in a * d{m} + a", 300),
     ("let r = {n}d10 in highest(r, 3) + lowest(r, 3) + largest_set(r)", 200),
-    ("let r = {n}d10 in {{r + (min(count(r, >=9), 2))d10}}kh3", 120),
+    ("let r = {n}d10 in {{r + (min(count(r, >=9), 2))d10}}kh3", 260),
     ("rolls_to_reach(d{{0:1000000,1:1}}, {n})", 20),
     ("rolls_to_reach(d20, {n})", 4000),
     ("celestial({n}, tn=8, threshold=3).value + celestial({m}, tn=9, threshold=3).value", 160_000),

@@ -459,14 +459,14 @@ def gain_by_carrying(dice: int, shown: int, span: int, faces: int, bits: int) ->
 def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
     """A product for each move of each roll so far. States seldom become fewer, so the faces to come will cost no less.
 
-    With a count for each pool there are more deals to make, and few share a step of the readers.
+    With several pools or hands there are more deals to make, and few share a step of the readers.
     """
     ((_, weights), *others), carried = folding.dice.groups, folding.bits_carried()
     shares = folding.moves(face)
     moves = min(sum(rolls * deals for rolls, deals in shares), VAST)
     each = _fold_move(bits, carried)
-    upkeep = 5 * folding.states_going()  # to charge one pool more would refuse folds that a release answers
-    if any(folding.dice.owners):
+    upkeep = 5 * folding.states_going()  # to charge one hand more would refuse folds that a release answers
+    if any(folding.dice.owners) or len(folding.dice.hands) > 1:
         each += 0.5 + len(others) / 10
         upkeep += 10 * len(shares)
     rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), bits + carried)
