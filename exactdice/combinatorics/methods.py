@@ -17,6 +17,7 @@ from exactdice.combinatorics import (
     mixed,
     patterns,
     places,
+    reading_costs,
     runs,
     sets,
     spans,
@@ -280,11 +281,11 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
     """Among the `kept` dice that follow the `skip` best. None if the dice are not nested, or a fold looks quicker."""
     problem = Keep(groups, range(len(groups[0][1])), skip, kept, 0)
     if len(groups) == 1 and kept == groups[0][0]:
-        limits.charge(costs.largest_set(*groups[0]))
+        limits.charge(reading_costs.largest_set(*groups[0]))
         return _finished(sets.of_alike(*groups[0]), kept, costs.READ)
     plans = problem, problem.mirrored()
-    ways = {way: costs.largest_kept_set(plan) for way, plan in enumerate(plans) if sets.are_nested(plan.groups)}
-    by_fold = min(costs.folded_set(plan).steps for plan in plans)
+    ways = {way: reading_costs.largest_kept_set(plan) for way, plan in enumerate(plans) if sets.are_nested(plan.groups)}
+    by_fold = min(reading_costs.folded_set(plan).steps for plan in plans)
     if all(by_fold < cost.steps for cost in ways.values()):
         return None
     return _finished(sets.of_kept(plans[limits.cheapest(ways)]), kept, costs.READ)
@@ -297,28 +298,28 @@ def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: 
         problem = problem.mirrored()
     if problem.skip or runs.most_terms(groups) > _TERMS_A_DIE * kept:
         return None
-    limits.charge(costs.longest_run(problem))
+    limits.charge(reading_costs.longest_run(problem))
     return _finished(runs.longest_run(problem), min(kept, len(faces)), costs.READ)
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:
-    limits.charge(costs.capped_counts(count, sides, cap))
+    limits.charge(reading_costs.capped_counts(count, sides, cap))
     return patterns.capped_counts(count, sides, cap)
 
 
 def sorted_rolls(count: int, weights: Sequence[int]) -> list[int]:
-    limits.charge(costs.sorted_rolls(count, weights))
+    limits.charge(reading_costs.sorted_rolls(count, weights))
     return patterns.sorted_rolls(count, weights)
 
 
 def kept_dice(count: int, weights: Sequence[int], skip: int, kept: int) -> list[tuple[patterns.Kept, int]]:
-    limits.charge(costs.kept_dice(count, weights, skip, kept))
+    limits.charge(reading_costs.kept_dice(count, weights, skip, kept))
     return list(patterns.kept_dice(count, weights, skip, kept))
 
 
 def wins(first: Group, second: Group) -> Weights:
     bits = digit_bits([first, second])
-    limits.charge(costs.wins(first, second, bits))
+    limits.charge(reading_costs.wins(first, second, bits))
     return _finished(contests.wins(first, second, bits), len(first[1]), costs.READ)
 
 
@@ -328,18 +329,18 @@ def hand_total(cards: Given, size: int) -> Weights | None:
     span = (max(cards) - min(cards)) // step
     if span > _LONG * len(cards):
         return None
-    bits = 8 * (costs.hand_bits(sum(cards.values()), size) // 8 + 1)
-    limits.charge(costs.hand_total(cards, size, size * span + 1, bits))
+    bits = 8 * (reading_costs.hand_bits(sum(cards.values()), size) // 8 + 1)
+    limits.charge(reading_costs.hand_total(cards, size, size * span + 1, bits))
     return contests.hand_total(cards, size, step, bits)
 
 
 def different_hands(cards: Sequence[int], size: int) -> int:
-    limits.charge(costs.hand_sets(cards, size))
+    limits.charge(reading_costs.hand_sets(cards, size))
     return contests.different_hands(cards, size)
 
 
 def hand_sets(cards: Sequence[int], size: int) -> Weights:
-    limits.charge(costs.hand_sets(cards, size))
+    limits.charge(reading_costs.hand_sets(cards, size))
     return _finished(contests.hand_sets(cards, size), min(max(cards), size) + 1, costs.READ)
 
 
@@ -348,14 +349,14 @@ def fold(dice: dealing.Dice, readers: Sequence[folds.Reader]) -> dict[folds.Stat
     folding, faces = folds.Folding(dice, readers), len(dice.groups[0][1])
     bits = costs.pool_bits(dice.groups) + sum(dice.hands.values()).bit_length()
     for face in limits.track(range(faces), faces, costs.READ):
-        limits.charge(costs.fold_face(folding, face, bits))
+        limits.charge(reading_costs.fold_face(folding, face, bits))
         for _ in folding.deal(face):
             if face + 1 < faces:
-                limits.foresee(costs.fold_face(folding, face + 1, bits))
+                limits.foresee(reading_costs.fold_face(folding, face + 1, bits))
     if folding.adder is None:
         return folding.result()
     found: dict[folds.States, int] = {}
     for part in folding.sums(folding.adder):
         found |= part
-        limits.charge(costs.fold_sums(len(part), len(found), bits))
+        limits.charge(reading_costs.fold_sums(len(part), len(found), bits))
     return found

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.costs import kept_cases
+from exactdice.combinatorics.reading_costs import kept_cases
 from exactdice.combinatorics.sums import sharings
 from exactdice.dice.distribution import Distribution, finite
 from exactdice.dice.hands import Hand, hands_of

@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.costs import gain_by_carrying
 from exactdice.combinatorics.dealing import Dice
 from exactdice.combinatorics.fold import Reader
 from exactdice.combinatorics.keep import Group, digit_bits
+from exactdice.combinatorics.reading_costs import gain_by_carrying
 from exactdice.dice.outcomes import Outcome, checked
 from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
 
