@@ -80,6 +80,12 @@ def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1, fe
     return found[::-1]
 
 
+def ways_on_one_face(count: int, skip: int, keep: int, over: int, on: int, under: int) -> big.fmpz:
+    """The rolls in which every kept die shows one face, from the weights over it, on it and under it."""
+    by_over = ways_by_better(count, skip + keep, on, under)
+    return big.fmpz_poly(by_over[: skip + 1])(over)
+
+
 def last_kept(problem: Keep) -> Iterator[tuple[int, int, int, big.fmpz_poly]]:
     """Each score of like dice, from the best: the weight on it and under it, and A(x), what a better die adds to it."""
     ((_, weights),), points, *_ = problem

@@ -6,9 +6,9 @@ from itertools import accumulate, product
 from math import comb, factorial
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly
 
-from exactdice.combinatorics.keep import ways_by_better
+from exactdice.combinatorics.keep import ways_by_better, ways_on_one_face
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:
@@ -71,9 +71,10 @@ def kept_dice(count: int, weights: Sequence[int], skip: int, keep: int) -> Itera
             chosen = comb(count, skip + on_top) * comb(count - skip - on_top, between)
             ways = chosen * high_ways * (above[bottom] - above[top + 1]) ** between * low_ways
             yield Kept(top, on_top, bottom, on_bottom), ways
-    for face, weight in enumerate(weights if skip and dropped else ()):
-        by_over = ways_by_better(count, skip + keep, weight, above[-1] - above[face + 1])
-        yield Kept(face, keep, face, 0), int(fmpz_poly(by_over[: skip + 1])(above[face]))
+    if skip and dropped:  # both ends may be on one face
+        for face, weight in enumerate(weights):
+            under = above[-1] - above[face + 1]
+            yield Kept(face, keep, face, 0), int(ways_on_one_face(count, skip, keep, above[face], weight, under))
 
 
 def _ends(weights: Sequence[int], lost: int, keep: int) -> Iterator[tuple[int, int, int]]:

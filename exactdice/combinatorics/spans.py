@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from flint import fmpz, fmpz_poly
 
-from exactdice.combinatorics.keep import Keep, Rounds, last_kept, shortest, ways_by_better
+from exactdice.combinatorics.keep import Keep, Rounds, last_kept, shortest, ways_on_one_face
 from exactdice.combinatorics.sums import polynomial_solution
 
 
@@ -103,9 +103,7 @@ class _Losing:
         return longer - shorter
 
     def _all_lowest(self, span: Span) -> fmpz:
-        """The rolls in which every kept die shows the lowest face."""
-        by_over = ways_by_better(self.count, self.keep + self.skipped, int(span.faces[0]), span.under)
-        return fmpz_poly(by_over[: self.skipped + 1])(span.over)
+        return ways_on_one_face(self.count, self.skipped, self.keep, span.over, int(span.faces[0]), span.under)
 
 
 def _slope(polynomial: fmpz_poly, more: int) -> fmpz_poly:

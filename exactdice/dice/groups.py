@@ -24,7 +24,7 @@ from exactdice.dice.distribution import (
     tally,
 )
 from exactdice.dice.outcomes import Outcome, less, number
-from exactdice.dice.queries import Asks, Query, View, Window, answer, check_keeping, check_order
+from exactdice.dice.queries import Asks, Query, View, Window, check_keeping, check_order
 from exactdice.dice.roll import Roll
 from exactdice.dice.weighing import by_face, common_denominator
 
@@ -166,11 +166,10 @@ def available(count: int, sides: int, most: int) -> Distribution:
 
 def joint(groups: FiniteGroups, queries: Sequence[tuple[Query, Window]]) -> Distribution:
     """The joint distribution, as tuples, of the answers to several queries on one roll of finite dice."""
-    if not (groups := [(count, die) for count, die in groups if count]):
-        return certain(tuple(answer(query, {}) for query, _ in queries))
+    groups = [(count, die) for count, die in groups if count]
     size = sum(count for count, _ in groups)
     are_whole_totals = all(query.asks is Asks.TOTAL and window.keep == size for query, window in queries)
-    if are_whole_totals and all(type(face) is int for _, die in groups for face in die.weight_of):
+    if size and are_whole_totals and all(type(face) is int for _, die in groups for face in die.weight_of):
         scores = [query.score for query, _ in queries]
         dice = [(count, mapped(die, lambda face: shares_of(face, scores)).weight_of) for count, die in groups]
         return Distribution.in_order(symbols.total(dice), numeric=False)

@@ -53,7 +53,7 @@ def stages_for(pools: Pools, faces: list[Outcome], asked: Asked) -> Stages:
 
 def _may_go_upward(asked: Asked) -> bool:
     """Unless all cuts keep the highest. But dice are paired off from the top, and a user's fold starts there too."""
-    cuts = [cut for view, _ in asked for cut in cuts_in(view)]
+    cuts = cuts_in(asked)
     is_paired = any(isinstance(cut, Sift) and cut.sifts is Sifts.BEATEN for cut in cuts)
     if is_paired or any(query.fold for _, query in asked):
         return False

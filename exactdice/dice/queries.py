@@ -1,7 +1,7 @@
 """What can be asked of a pool, and how to answer it one face at a time."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -69,8 +69,9 @@ def views_in(view: View) -> Iterator[View]:
             yield from views_in(cut.by)
 
 
-def cuts_in(view: View) -> Cuts:
-    return tuple(cut for inner in views_in(view) for cut in inner.cuts)
+def cuts_in(asked: Iterable[tuple[View, "Query"]]) -> Cuts:
+    """Those of the views, and of every view that they are read against."""
+    return tuple(cut for view, _ in asked for inner in views_in(view) for cut in inner.cuts)
 
 
 def sources_of(view: View) -> list[Any]:

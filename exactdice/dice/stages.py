@@ -57,7 +57,7 @@ class Stages:
 
     def flow_for(self, view: View, query: Query) -> Flow:
         """As a fold is to read it. To list its dice is charged for beforehand."""
-        flow, cuts, hand = self.flow(view), cuts_in(view), self.pools[view.source]
+        flow, cuts, hand = self.flow(view), cuts_in([(view, query)]), self.pools[view.source]
         if flow.most and Cut in map(type, cuts):
             is_plain = len(self.pools) == 1 and not hand.drawn and not has_sifts(cuts)
             if is_plain and (query.score or query.asks is not Asks.TOTAL):

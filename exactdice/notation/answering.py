@@ -17,11 +17,11 @@ from exactdice.dice.queries import (
     Sift,
     Sifts,
     View,
+    cuts_in,
     has_sifts,
     is_against,
     is_joining,
     sources_of,
-    views_in,
 )
 from exactdice.dice.unbounded import unrolled
 from exactdice.errors import DiceError, LimitError
@@ -42,7 +42,7 @@ def answers(
     looks = list(starmap(size_as_count, looks))
     views = [view for view, _ in looks]
     more = unnamed.pools_of(views, pools)
-    if more or any(map(is_joining, _cuts_in(looks))):
+    if more or any(map(is_joining, cuts_in(looks))):
         return _if_quicker(pools, more, looks, once)
     if not _count_fields(looks):
         return _answers(pools, looks, depth)
@@ -68,7 +68,7 @@ def _if_quicker(
         return cases
 
     listing = unnamed.listing(view for view, _ in looks)
-    contests = {cut for cut in _cuts_in(looks) if is_against(cut) and not is_joining(cut)}
+    contests = {cut for cut in cuts_in(looks) if is_against(cut) and not is_joining(cut)}
     try:
         rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)
         return limits.attempted(folded, costs.listing_a_pool(rolls, len(contests)))
@@ -79,7 +79,7 @@ def _if_quicker(
 def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
     if _count_fields(looks):
         looks = list(starmap(_on_whole_faces, looks))
-    elif any(map(_is_field, _cuts_in(looks))):
+    elif any(map(_is_field, cuts_in(looks))):
         pools, looks = _of_fields(pools, looks)
     sources = {source for view, _ in looks for source in sources_of(view)}
     if len(sources) == 1 and (pool := pools.get(key := sources.pop())):
@@ -107,13 +107,9 @@ def _is_field(cut: Cut | Sift) -> bool:
     return isinstance(cut, Sift) and cut.sifts is Sifts.FIELD
 
 
-def _cuts_in(looks: Sequence[Look]) -> list[Cut | Sift]:
-    return [cut for view, _ in looks for inner in views_in(view) for cut in inner.cuts]
-
-
 def _count_fields(looks: Sequence[Look]) -> bool:
     """Whether no field is read but to count faces by it, and the looks are not all of one field."""
-    with_fields = [look for look in looks if any(map(_is_field, _cuts_in([look])))]
+    with_fields = [look for look in looks if any(map(_is_field, cuts_in([look])))]
     are_counts = bool(with_fields) and all(starmap(_counts_a_field, with_fields))
     return are_counts and len({view.cuts for view, _ in looks}) > 1
 
