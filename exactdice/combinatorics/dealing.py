@@ -61,7 +61,9 @@ class Dealer:
 
     def endings(self, face: int, left: Left) -> int:
         """The ways for these dice to fall on the faces after one."""
-        ways = self._ways_to_draw([sum(left[span]) for span in self._spans], lambda pool: pool.later[face])
+        ways = 1
+        if self.dice.drawn:
+            ways = self._ways_to_draw([sum(left[span]) for span in self._spans], lambda pool: pool.later[face])
         for pool, span in zip(self._pools, self._spans, strict=True):
             if not pool.is_drawn:
                 ways *= prod(map(pow, pool.later[face], left[span]))
@@ -92,7 +94,10 @@ class Dealer:
         if self.dice.drawn:
             drawing = [self._ways_to_draw(taken, lambda pool: pool.now[face]) for taken in counts]
             ways = list(map(mul, ways, drawing))
-        return counts if len(each) > 1 else counts_by_pool[0], map(sum, product(*rests_by_pool), repeat(())), ways
+        if len(each) == 1:
+            return counts_by_pool[0], rests_by_pool[0], ways
+        rests = map(sum, product(*rests_by_pool), repeat(()))  # each pool's tuple, end to end
+        return counts, rests, ways
 
     def _ways_to_draw(self, taken: Sequence[int], cards_of: Callable[["_Pool"], Sequence[int]]) -> int:
         """Each hand chooses so many of some cards, from those that no hand has yet."""

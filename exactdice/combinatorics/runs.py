@@ -50,7 +50,8 @@ def longest_run(problem: Keep) -> Iterator[Weights]:
     absent face must precede. If dice are dropped, it spoils them only if one that shows it is kept.
     """
     groups, faces, _, keep, _ = problem
-    (powers, meanings), counts, one = _powers(groups), [count for count, _ in groups], fmpz_poly([1])
+    powers, meanings = _powers(groups)
+    counts, one = [count for count, _ in groups], fmpz_poly([1])
     shows = [one.left_shift(power) - 1 for power in powers]
     follows = [False, *[above - face == 1 for above, face in pairwise(faces)]]
     rolls = [prod(map(pow, within, counts)) for within in meanings]
@@ -61,7 +62,8 @@ def longest_run(problem: Keep) -> Iterator[Weights]:
     for most in range(1, min(keep, len(faces)) + 1):
         shorter = runs
         runs = {last: shorter[last - 1] * shows[last] for last in shorter if follows[last] and last - 1 in shorter}
-        clear, spoilt = [one], 0  # the first goes by how many faces have joined
+        clear = [one]  # the rolls with no such run, by how many faces have joined
+        spoilt = 0  # the rolls in which one is kept
         for last, power in enumerate(powers):
             clear.append(clear[last].left_shift(power))
             if last in runs:

@@ -160,7 +160,7 @@ class Rolled(Pool):
         return Rolled(dict(sorted((Counter(self.shown) + Counter(other.shown)).items())), self.fresh)
 
     def cut(self, cut: Cut | Sift) -> Any:
-        rival = cut.by if is_against(cut) else Rolled({})  # type: ignore[union-attr]
+        rival = cut.by if is_against(cut) else _NO_DICE  # type: ignore[union-attr]
         if not (self.is_numbered and isinstance(rival, Rolled) and rival.is_numbered):
             return Pool(self.part, (cut,))
         return Rolled(stages.left_of(self.shown, cut, rival.shown), self.fresh)
@@ -169,6 +169,9 @@ class Rolled(Pool):
         if query.cuts or not self.is_numbered:
             return super().ask(query)
         return certain(answer(query, self.shown))
+
+
+_NO_DICE = Rolled({})
 
 
 class Joined(Pool):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import permutations
 from math import inf, prod
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -57,19 +58,27 @@ class Stages:
 
     def flow_for(self, view: View, query: Query) -> Flow:
         """As a fold is to read it. To list its dice is charged for beforehand."""
-        flow, cuts, hand = self.flow(view), cuts_in([(view, query)]), self.pools[view.source]
-        if flow.most and Cut in map(type, cuts):
-            is_plain = len(self.pools) == 1 and not hand.drawn and not has_sifts(cuts)
-            if is_plain and (query.score or query.asks is not Asks.TOTAL):
-                check_keeping(self.faces)
-            else:
-                check_order(self.faces)
+        flow, hand = self.flow(view), self.pools[view.source]
+        if flow.most:
+            self._check_cuts(view, query)
         if query.asks is Asks.DICE and hand.drawn:
             cards = list(hand.groups[0][1].values())
             limits.charge(costs.listed_rolls(methods.different_hands(cards, flow.most) if cards else 1, flow.most))
         elif query.asks is Asks.DICE and any(len(die) > 1 for _, die in hand.groups):
             limits.charge(costs.sorted_rolls(flow.most, len(self.faces)))
         return _resting(flow) if any(map(is_against, view.cuts)) else flow
+
+    def _check_cuts(self, view: View, query: Query) -> None:
+        """A keep needs faces in order. But plain words on the dice of one pool may be kept to be counted or matched."""
+        cuts = cuts_in([(view, query)])
+        if Cut not in map(type, cuts):
+            return
+        is_one_pool_of_dice = len(self.pools) == 1 and not self.pools[view.source].drawn and not has_sifts(cuts)
+        is_added_up = query.asks is Asks.TOTAL and not query.score
+        if is_one_pool_of_dice and not is_added_up:
+            check_keeping(self.faces)
+        else:
+            check_order(self.faces)
 
     def flow(self, view: View) -> Flow:
         if not view.cuts:
@@ -113,8 +122,11 @@ class Stages:
 
     def _kinds(self, pool: Makeup) -> int:
         """Those that stay apart as the faces are dealt. Going down, a d8 soon becomes a d6."""
-        from_last = {tuple(die.items())[:: -1 if self.upward else 1] for _, die in pool.groups if len(die) > 1}
-        return sum(not any(own == other[: len(own)] for other in from_last if other is not own) for own in from_last)
+        dice = {tuple(die.items()) for _, die in pool.groups if len(die) > 1}  # each from the last face to be dealt
+        if self.upward:
+            dice = {die[::-1] for die in dice}
+        ends_of_others = {die for die, other in permutations(dice, 2) if die == other[: len(die)]}
+        return len(dice - ends_of_others)
 
     def reaches(self, views: Iterable[View]) -> list[int]:
         """For each pool, how many of its dice these views hang on: the first to be dealt."""

@@ -405,6 +405,9 @@ def test_largest_set_among_the_dice_kept_from_nested_kinds(seed):
 def test_dice_that_are_not_nested_leave_their_sets_to_a_fold():
     assert methods.largest_set([(3, [1, 1, 1, 0]), (3, [0, 1, 1, 1])], 0, 6) is None
     assert methods.largest_set([(3, [1, 2, 1]), (3, [1, 1, 1])], 0, 6) is None
+    # So few dice would be folded anyway. These would not.
+    assert methods.largest_set([(10, [0, *[1] * 7]), (10, [1] * 8)], 0, 20) is not None
+    assert methods.largest_set([(10, [0, *[1] * 7]), (10, [*[1] * 7, 0])], 0, 20) is None
 
 
 @pytest.mark.parametrize("seed", SEEDS)
