@@ -52,6 +52,7 @@ KINDS = [
     ("largest_set({n}d10) + largest_set({m}d10) + largest_set({n}d12)", 1400),
     ("wins({n}d10, {m}d10)", 150),
     ("highest(cancel({n}d10, {m}d10))", 60),
+    ("cancel({n}d20, {m}d20)", 60),
     ("d{n}!(>=2)", 300),
     ("{n}d6!", 13_000),
     ("{n}d6! - {m}d8!", 600),

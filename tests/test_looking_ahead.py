@@ -90,6 +90,13 @@ def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach(
     assert 0 < seen.count(1) < 600 * 601 / 4  # half of the ways to deal the first two faces
 
 
+def test_a_fold_counts_the_sums_that_one_roll_is_about_to_give_as_memory():
+    """The first face makes 101 weights, with up to 10,000 digits of 33 bytes. The last face needs no look ahead."""
+    adding = Reader(None, lambda state, face, count: (state, 100 * count * (1 - face)), adds=10_000)
+    with raised_limits(0.05), pytest.raises(LimitError, match="bytes of memory"):
+        methods.fold(Dice([(100, [1, 5])]), [adding])
+
+
 @pytest.mark.parametrize("end, call", [("x", "walk(x + d4)"), ("0", "1 + walk(x + d4)")])
 def test_a_long_chain_is_refused_on_the_way_but_not_if_it_has_just_enough_steps(end, call, monkeypatch):
     monkeypatch.setattr(chains, "_STRETCH", 10)

@@ -53,6 +53,7 @@ class Folding:
         starts = self._dealer.starts().items()
         self._going: dict[Left, Rolls] = {left: {(0,) * len(readers): one * weight} for left, weight in starts}
         self.ended: dict[States, int] = defaultdict(int)
+        self.bits_due = 0  # in the weights that one roll is about to give, if they carry a sum
 
     def moves(self, face: int) -> list[tuple[int, int]]:
         """For each number of dice left: how many rolls so far have it, and the ways to deal it the face."""
@@ -84,19 +85,22 @@ class Folding:
             rows = [_Rows(own, counts_by_face, adds=place == adder) for place, own in enumerate(steps)]
             for numbers, weight in rolls.items():
                 reached = list(map(getitem, rows, numbers))
+                if adder is not None:
+                    reached[adder], shifts = reached[adder]
+                    self.bits_due = sum(shifts) + len(shifts) * weight.bit_length()
+                if (work := work + len(ways) + self.bits_due // _WIDE) > pause:
+                    self._set_aside(face)
+                    pause += work // 2
+                    yield
                 if adder is None:
                     for target, after, more in zip(targets, zip(*reached, strict=True), ways, strict=True):
                         target[after] += weight * more
                 else:
-                    reached[adder], shifts = reached[adder]
                     moves = zip(targets, zip(*reached, strict=True), ways, shifts, strict=True)
                     for target, after, more, shift in moves:
                         target[after] += weight * more << shift
-                if (work := work + len(ways)) > pause:
-                    self._set_aside(face)
-                    pause += work // 2
-                    yield
         self._set_aside(face)
+        self.bits_due = 0
         self._going = {left: rolls for left, rolls in self._going.items() if rolls}
 
     def result(self) -> dict[States, int]:

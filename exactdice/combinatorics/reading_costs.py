@@ -159,7 +159,7 @@ def fold_face(folding: "fold.Folding", face: int, bits: int) -> Cost:
     rolls_held = table_bytes(len(folding.ended) + sum(rolls for rolls, _ in shares), bits + carried)
     states_held = table_bytes(7 * max(map(len, folding.states), default=1))
     longest_deal = table_bytes(max((deals for _, deals in shares), default=0), bits)
-    memory = max(rolls_held + states_held, longest_deal)
+    memory = max(rolls_held + states_held, longest_deal, folding.bits_due // 8)
     faces_left = len(weights) - face
     return Cost(READ, moves * each + upkeep, memory, bits, ahead=moves * each * faces_left)
 
