@@ -2,6 +2,7 @@
 
 If another roll gives each of them the same value, or in a test the same sign, the body cannot tell the two apart.
 A name or a parameter that only passes a sum on is seen through, as `b` is in `let a = d20, b = a + 5 in b >= 15`.
+So is `max` or `min` in a test: the sign of max(a, b) - 15 is the greater of the signs of a - 15 and b - 15.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,10 +11,11 @@ from typing import NamedTuple, TypeAlias
 
 from exactdice.dice.outcomes import Number
 from exactdice.notation.shortcuts import shortcut
-from exactdice.notation.syntax import Arithmetic, Compare, Let, Name, Node, Prefix, RuleCall
+from exactdice.notation.syntax import Arithmetic, Call, Compare, Let, Name, Node, Prefix, RuleCall
 from exactdice.notation.uses import inside_lets, uses_of
 
 _MOST_CALLS = 200  # of rules, that the search follows
+_MOST_TESTS = 50  # that one test is taken apart into
 
 
 class Unknown(NamedTuple):
@@ -22,7 +24,14 @@ class Unknown(NamedTuple):
     of: Node
 
 
-Term: TypeAlias = Unknown | Node  # a node is inside the `let`s that it needs
+class _Extreme:
+    """A call of `max` or `min`, with the terms of each argument. No Sum has one."""
+
+    def __init__(self, call: Node, arguments: list["Terms"]) -> None:
+        self.call, self.arguments = call, arguments
+
+
+Term: TypeAlias = Unknown | Node | _Extreme  # a node is inside the `let`s that it needs
 Terms: TypeAlias = Sequence[tuple[Term, Number]]  # each with its factor
 
 
@@ -52,6 +61,22 @@ def proportions(sums: Iterable[Sum], terms: Sequence[Term]) -> tuple[Number, ...
     return rows[0] if len(shapes) == 1 else ()
 
 
+def _taken_apart(test: Terms) -> list[Terms]:
+    """A test for each choice of one argument from every extreme. Empty if they are many."""
+    tests, found = [test], list[Terms]()
+    for terms in tests:  # which grow meanwhile
+        if len(tests) > _MOST_TESTS:
+            return []
+        for place, (term, factor) in enumerate(terms):
+            if isinstance(term, _Extreme):
+                others = [*terms[:place], *terms[place + 1 :]]
+                tests += [[*others, *[(part, factor * its) for part, its in argument]] for argument in term.arguments]
+                break
+        else:
+            found.append(terms)
+    return found
+
+
 class _Lost(Exception):
     """The search cannot see every read."""
 
@@ -65,15 +90,22 @@ class _Search:
     def __init__(self, let: Let, own: Collection[Term]) -> None:
         self.let, self.own = let, own
         self.found: list[Sum] = []
-        self._rolled, self._calls = set(own), 0
+        self._rolled, self._used_whole, self._calls = set(own), set[_Extreme](), 0
 
     def take(self, node: Node, scope: _Scope) -> None:
         """A node whose value is used whole."""
         self._note(list(self._terms(node, 1, scope)), is_test=False)
 
     def _note(self, terms: Terms, is_test: bool) -> None:
-        if not self._rolled.isdisjoint(factors := self._gathered(terms)):
-            self.found.append(Sum(factors, is_test))
+        waiting = [(own, is_test) for own in (is_test and _taken_apart(terms)) or [terms]]
+        for terms, is_test in waiting:  # which grow meanwhile
+            for term, _ in terms:
+                if isinstance(term, _Extreme) and term not in self._used_whole:
+                    self._used_whole.add(term)
+                    waiting += [(argument, False) for argument in term.arguments]
+            plain = [(term.call if isinstance(term, _Extreme) else term, factor) for term, factor in terms]
+            if not self._rolled.isdisjoint(factors := self._gathered(plain)):
+                self.found.append(Sum(factors, is_test))
 
     def _gathered(self, terms: Iterable[tuple[Term, Number]]) -> dict[Term, Number]:
         """A roll that comes twice counts as used whole, since what stands in for it might be endless."""
@@ -97,6 +129,9 @@ class _Search:
                 yield from self._terms(node.operand, -factor, scope)
             case Name() if scope.named.get(node.key):
                 yield from ((term, factor * its) for term, its in scope.named[node.key])
+            case Call() if node.function.on_numbers in (max, min) and not node.free().isdisjoint(scope.named):
+                arguments: list[Terms] = [list(self._terms(argument, 1, scope)) for argument in node.arguments]
+                yield _Extreme(inside_lets(node, scope.passed), arguments), factor
             case _:
                 self._look_inside(node, scope)
                 yield Unknown(node) if Unknown(node) in self.own else inside_lets(node, scope.passed), factor

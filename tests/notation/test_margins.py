@@ -72,6 +72,13 @@ OTHERS = {  # which come near to being margins or zones
     "let f(x) = x + a in f(a > b) + (a == b)": lambda a, b: (a > b) + a + (a == b),
     "let x = a in (x > b) + (a < b) + (x > 1)": lambda a, b: (a != b) + (a > 1),
     "2d{a - b} + (a > b)": lambda a, b: 2 * (a - b) + (a > b),
+    "(max(a, b) >= 4) + (a == 1) + 2 * (b == 1)": lambda a, b: (max(a, b) >= 4) + (a == 1) + 2 * (b == 1),
+    "(5 - 2 * min(a, b + 1, 3) > 1) + (a > b)": lambda a, b: (5 - 2 * min(a, b + 1, 3) > 1) + (a > b),
+    "let m = max(a, 2) in (m > 3) + (b > 1) + (b > 2) + m": lambda a, b: (a > 3) + (b > 1) + (b > 2) + max(a, 2),
+    "let m = max(a, b) in (m + m > 7) + (a == m)": lambda a, b: (2 * max(a, b) > 7) + (a >= b),
+    "(max(min(a, 3), b) > 2) + (a > 5) + (b == 0)": lambda a, b: (max(min(a, 3), b) > 2) + (a > 5) + (b == 0),
+    "(max(a, 2) + min(b, 3) > 5) + (a < b)": lambda a, b: (max(a, 2) + min(b, 3) > 5) + (a < b),
+    "(max(a, b) * min(a, b) > 4) + (a > 1)": lambda a, b: (a * b > 4) + (a > 1),
 }
 BETWEEN = {  # names that are bound between the two, with what they add
     "c = 2": lambda a, roll: 2,
@@ -98,7 +105,7 @@ def written(rng, rolls, bodies, betweens):
     return text, play
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(400))
 def test_finite_rolls_match_exactly(seed):
     text, play = written(random.Random(seed), FINITE, MARGINS | ZONED | OTHERS, [*BETWEEN])
     assert evaluate(text).probabilities() == every_path(play)[0], text
@@ -224,6 +231,17 @@ def test_many_checks_with_criticals_are_little_work(target, mean):
     with Budget(2_000_000):
         found = evaluate(f"0 * mean(3000d20) + (let t = {target}, {names} in {hits} + 0 * t)")
     assert found.mean() == Fraction(4 * (mean + 5), 100)
+
+
+def test_the_best_of_named_rolls_against_a_number_is_little_work():
+    with Budget(100_000):
+        found = evaluate("let a = d100, b = d100, c = d100 in (max(a, b, c) > 90) + (min(a, b, c) <= 5)")
+    assert found.probability(0) == Fraction(85, 100) ** 3
+
+
+def test_a_chain_of_extremes_that_each_read_the_last_twice():
+    chain = ", ".join(f"m{n + 1} = max(m{n}, m{n} - 1)" for n in range(60))
+    assert evaluate(f"let m0 = d6, {chain} in m60 > 4").chance() == Fraction(1, 3)
 
 
 def test_the_bands_of_a_long_roll_are_little_work():
