@@ -56,6 +56,9 @@ class Chain:
         assert self.current
         self.current.marks, self._is_marked = self.current.marks.union(marks), True
 
+    def is_complete(self, key: Hashable) -> bool:
+        return key in self._states and self._states[key].circle > 0
+
     def value_of(self, state: State) -> Value:
         """Of a state whose circle is complete."""
         value = flows.value_of(state)

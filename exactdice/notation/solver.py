@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from fractions import Fraction
+from functools import cache
 from math import lcm
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any
 
 from exactdice import limits
 from exactdice.dice.arguments import as_call, shown
@@ -17,15 +18,13 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unfinished import End, Onward, Unfinished
 from exactdice.errors import DiceError, LimitError, UnboundedError, within
 from exactdice.notation import costs
+from exactdice.notation.between import Key, RolledArgument, is_worth_a_state
 from exactdice.notation.memo import identity_of
 from exactdice.notation.results import NOTHING, Result, Trace
 from exactdice.notation.shortcuts import NotWhole, shortcut_to_arguments
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import Rule, RuleCall, Slot
 from exactdice.notation.values import Failed, Names, mixed
-
-# A rule, whether it is wanted as a pool, and the identities of the values of its `keys`.
-Key: TypeAlias = tuple[Any, ...]
 
 _WEIGHT = itemgetter(0)
 
@@ -36,6 +35,7 @@ class Solver:
     def __init__(self) -> None:
         self.chain = Chain(self._value, self._arguments, self._name)
         self._values: dict[Hashable, Value] = {}  # by its identity, each argument that is not a whole number
+        self._rolled = cache(RolledArgument)
         self._asking: Step  # the call from outside that is being answered
 
     def call(self, step: Step, call: RuleCall) -> Value:
@@ -78,6 +78,9 @@ class Solver:
             step.evaluator.solving.pop()
 
     def _value(self, key: Any) -> Value:
+        for part in key:
+            if type(part) is RolledArgument:
+                return part.value(key)
         rule, as_pool = key[:2]
         return self.taken(self._asking.evaluator.evaluate(rule.body, self._names(key), as_pool))
 
@@ -104,15 +107,22 @@ class Solver:
                 return [(1, key + quick(step.names))]
             except NotWhole:
                 pass
-        found, pools = [(1, key)], rule.pools.get(step.as_pool, ())
-        for slot in rule.slots:
-            if slot.key in given:
-                options = self._options(step.value(given[slot.key], slot.key in pools), rule, slot)
-                limits.charge(costs.listing_arguments(len(found) * len(options)))
-                found = [(weight * part, key + more) for weight, key in found for part, more in options]
-            else:
+        found, pools, rolled = [(1, key)], rule.pools.get(step.as_pool, ()), None
+        may_share = self.chain.current and len(given) == len(rule.slots) > 1
+        for place, slot in enumerate(rule.slots, len(key)):
+            if slot.key not in given:
                 found = _as_weights([case for one in found for case in self._with_default(step, slot, *one)])
-        return found
+                continue
+            argument = step.value(given[slot.key], slot.key in pools)
+            if may_share and not rolled and is_worth_a_state(argument):
+                rolled = self._rolled(argument, place)
+                self._values[rolled] = argument.outcomes()[0]  # a state in between is named after its first call
+                options: list[tuple[int, Key]] = [(1, (rolled,))]
+            else:
+                options = self._options(argument, rule, slot)
+            limits.charge(costs.listing_arguments(len(found) * len(options)))
+            found = [(weight * part, key + more) for weight, key in found for part, more in options]
+        return rolled.states(found, self.chain) if rolled else found
 
     def _start(self, step: Step, rule: Rule) -> Key:
         """A key as far as the arguments."""

@@ -1,11 +1,13 @@
 """Generated rules that call themselves, against their equations, solved here by plain elimination."""
 
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 import pytest
 
 from exactdice import DiceError, LimitError, Unbounded, d, evaluate, mechanic
+from exactdice.limits import Budget
 from tests.notation.test_against_enumeration import BATCHES, seeds
 
 TOP = 9  # the highest total that is compared
@@ -204,6 +206,43 @@ def test_a_circle_in_which_every_state_leads_to_every_other():
     # Here a turn adds 1 only from state 1. That is visited at the start, and again with even odds each time.
     visits = evaluate(jump.format("0 else (n == 1) + jump(d12)"))
     assert (visits.mean(), visits.variance(), visits.probability(7)) == (2, 2, Fraction(1, 2**7))
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("f(a - hit(), b - hit())", lambda a, b, x, y: (a - x, b - y)),
+        ("f(b = b - hit(), a = a - hit())", lambda a, b, x, y: (a - x, b - y)),
+        ("let y = b - hit() in f(y, a - hit())", lambda a, b, x, y: (b - y, a - x)),
+        (
+            "let y = b - hit() in if y <= 0 then f(a, y) else f(a - hit(), y)",
+            lambda a, b, x, y: (a - x * (b > y), b - y),
+        ),
+    ],
+)
+def test_calls_with_a_wide_argument_that_many_states_share(text, moves):
+    hits = [0, 1, 2, 2, 3, 4, 5, 6, 8]
+
+    @cache
+    def wanted(a, b):
+        """The mean of the rounds and of what is left. Two misses lead back, at once or by way of a swap."""
+        if a <= 0 or b <= 0:
+            return Fraction(3 * a + b)
+
+        def onward(a, b):
+            return 1 + sum(wanted(*moves(a, b, x, y)) for x in hits for y in hits if x or y) / 81
+
+        return (onward(a, b) + onward(*moves(a, b, 0, 0)) / 81) / (1 - Fraction(1, 81**2))
+
+    rules = f"hit() = d{{0, 1, 2:2, 3..6, 8}}, f(a, b) = if a <= 0 or b <= 0 then 3 * a + b else 1 + ({text})"
+    assert evaluate(f"let {rules} in f(14, 11)").mean() == wanted(14, 11)
+
+
+def test_a_long_duel_of_wide_rolls_is_little_work():
+    """Either is as likely to fall first."""
+    duel = "f(a, b) = if a <= 0 or b <= 0 then (a > 0) - (b > 0) else f(a - d30, b - d30)"
+    with Budget(2_000_000):
+        assert evaluate(f"let {duel} in f(30, 30)").mean() == 0
 
 
 def test_a_state_beside_a_circle_may_be_called_as_often_as_is_liked():
