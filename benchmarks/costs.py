@@ -68,6 +68,7 @@ KINDS = [
     ("rolls_to_reach(d{{0:1000000,1:1}}, {n})", 20),
     ("rolls_to_reach(d20, {n})", 4000),
     ("celestial({n}, tn=8, threshold=3).value + celestial({m}, tn=9, threshold=3).value", 160_000),
+    ("let f(n) = if n == 0 then 0 else d100 + f(n - 1) in f({n})", 450),
     ("let walk(x) = if x >= {n} then 0 else 1 + walk(x + d6) in walk(0)", 110_000),
     ("let walk(x) = if x == {n} then 0 else walk(x + 2 * d2) in walk(1 - mod({n}, 2))", 50_000),
 ]

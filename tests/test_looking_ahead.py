@@ -70,6 +70,8 @@ def listed(text):
         "20000d10!!kh3",
         "mean(800d6!!kh3)",
         "highest(cancel(79d10, 85d10))",
+        "let f(n) = if n == 0 then 0 else d100 + f(n - 1) in f(500)",
+        "let f(a) = if a <= 0 then 0 else a + f(a - d6) in f(400)",
     ],
 )
 def test_a_refusal_comes_before_the_work(text):

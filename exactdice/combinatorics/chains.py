@@ -13,6 +13,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
+from math import log2
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -92,11 +93,41 @@ def _visits(circles: Circles, moves: Weighted, start: Hashable, terms: int) -> d
         if inner := _inner(places, moves):
             visits = _circling(visits, inner, terms)
         for state, here in zip(circle, visits, strict=True):
-            limits.charge(costs.chain_moves(len(moves[state]), here.length(), poly.bits(here), len(flowing)))
+            limits.charge(_cost_of_moves(moves[state], here.length(), poly.bits(here), len(flowing)))
             for weight, to in moves[state]:
                 if to not in places:
                     flowing[to] = flowing[to] + here.mul_low(weight, terms)
     return flowing
+
+
+def _cost_of_moves(moves: Sequence[tuple[Poly, Hashable]], length: int, bits: int, held: int) -> limits.Cost:
+    wide = sum(weight.length() > poly.TERM_BY_TERM for weight, _ in moves)
+    return costs.chain_moves(len(moves), length, bits, held, wide)
+
+
+def _foresee_visits(circles: Circles, moves: Weighted, start: Hashable) -> None:
+    """Of every total, up to the first circle. It follows just the highest total at each state, and its chance.
+
+    A chance of one in 2^b has at least b bits.
+    """
+    highest, steps = {start: (0, 0.0)}, 0.0
+    for state, *others in circles:
+        if others or any(to == state for _, to in moves[state]):
+            return
+        total, rarity = highest.pop(state)
+        steps += _cost_of_moves(moves[state], total + 1, int(rarity), held=1).steps
+        limits.foresee(limits.Cost(costs.CHAIN, steps))
+        for weight, to in moves[state]:
+            last = weight.leading_coefficient()
+            reached = total + weight.degree(), rarity + log2(int(last.q)) - log2(abs(int(last.p)))
+            highest[to] = _either(reached, highest.get(to, (-1, 0)))
+
+
+def _either(a: tuple[int, float], b: tuple[int, float]) -> tuple[int, float]:
+    """The higher total; or, if they are the same, with both chances added up."""
+    if a[0] != b[0]:
+        return max(a, b)
+    return a[0], min(a[1], b[1]) - log2(1 + 2 ** -abs(a[1] - b[1]))
 
 
 def _inner(places: Mapping[Hashable, int], moves: Weighted) -> Inner:
@@ -143,9 +174,10 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
     None of those may be endless downward, and within a circle none may be under 0.
     """
     circles, weighted, lowest = _as_polynomials(circles, moves, start)
+    if not (endless := _endless(circles, weighted)):
+        _foresee_visits(circles, weighted, start)
     at_one = {state: [(Poly([w(1), w.derivative()(1)]), to) for w, to in own] for state, own in weighted.items()}
     near_one = _visits(circles, at_one, start, 2)  # at x = 1 + e, the two terms are the mass and the first moment
-    endless = _endless(circles, weighted)
     denominators = cache(lambda: _denominators(circles, weighted, start))
     known: dict[Hashable, Poly] = {}
     known_terms = 0

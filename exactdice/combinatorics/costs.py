@@ -337,10 +337,13 @@ def falling_short_sparsely(die: Mapping[int, int], total: int) -> Cost:
 # Chains of states.
 
 
-def chain_moves(moves: int, length: int, bits: int, held: int) -> Cost:
-    """For each move a product with a short polynomial, and a sum that is reduced by a gcd. So many sums are `held`."""
+def chain_moves(moves: int, length: int, bits: int, held: int, wide: int = 0) -> Cost:
+    """For each move a product with a short polynomial, and a sum that is reduced by a gcd. So many sums are `held`.
+
+    Some moves are too `wide` to be multiplied term by term.
+    """
     each = 3 + length * (bits + 50) / 2000 + min(length, 2) * gcd_steps(bits)
-    return Cost(CHAIN, moves * each, table_bytes(held * length, bits), bits)
+    return Cost(CHAIN, moves * each + wide * flint_steps(length, bits) / 4, table_bytes(held * length, bits), bits)
 
 
 def linear_system(size: int, bits: int, columns: int) -> Cost:

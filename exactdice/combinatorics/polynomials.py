@@ -25,7 +25,7 @@ _FEW = 300  # terms, up to which a series is expanded sooner than a way to do it
 _LITTLE = 100  # steps in a product, which are not worth a closer estimate
 _DEAR = 100_000  # steps in a gcd, which are worth a look at whether there is any common factor
 _PRIME = 2**31 - 1
-_TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
+TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
 _NO_SHORTER = 2000  # steps for an inverse, under which to look for repeated factors saves nothing
 _IN_ONE_GO = 200  # terms in a quotient
 _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
@@ -69,7 +69,7 @@ def times(a: Poly, b: Poly, terms: int | None = None) -> Poly:
     length, sizes = a.length() + b.length(), (bits(a), bits(b))
     length, shorter = min(length, terms or length), min(a.length(), b.length())
     cost = series_costs.series_product(length, sum(sizes))
-    if cost.steps > _LITTLE and shorter <= _TERM_BY_TERM:
+    if cost.steps > _LITTLE and shorter <= TERM_BY_TERM:
         cost = cost._replace(steps=min(cost.steps, series_costs.short_product_steps(length, shorter, *sorted(sizes))))
     limits.charge(cost)
     return a * b if terms is None else a.mul_low(b, terms)
