@@ -34,6 +34,7 @@ def listed(text):
         "(d1000)d(d1000)kh3",
         "(d200)d(d300)",
         "(d3000)d20",
+        "100d(100d100)kh50",
         "(d1000)d20kh50",
         "(d1000)d20kl50",
         "(d210)d20kh(d241)",
@@ -115,6 +116,13 @@ def test_the_moves_of_a_deep_chain_count_as_memory_before_it_ends():
     with raised_limits(0.01), Budget() as budget, pytest.raises(LimitError, match="bytes of memory"):
         evaluate("let walk(x) = if x >= 1900 then x else walk(x + d100) in walk(0)")
     assert budget.spent < 100_000
+
+
+def test_the_terms_that_the_cases_of_an_endless_roll_keep_count_as_memory():
+    with raised_limits(0.01):
+        assert evaluate("d10! + d{0:3, 1}").at_least(2000) > 0
+        with pytest.raises(LimitError, match="bytes of memory"):
+            evaluate("let n = d40 in (n + 1)d10! + n * n").at_least(2000)
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rati
 
 SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
+_FEW = 100  # terms of a sum of many rolls, which are quicker to find than its ratio
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
 _RARE = 1 / 10_000  # a share beyond whose reach a term may count as far
 _TRIES = 5  # times that more terms are wanted, after which still more are likely to be
@@ -258,9 +259,20 @@ class Series:
         if not counts.finite and self.size * counts.size <= _SHORT:
             return Series.of(*ratio())
         known = cache(ratio)
+
+        def terms(n: int) -> Poly:
+            if counts.finite and n < counts.polynomial.length() and not self.terms(1):  # each adds at least 1
+                return self.compounded(Series.of(counts.terms(n))).terms(n)
+            if not counts.finite or (self.size <= _SHORT and n > _FEW):
+                return poly.expand(*known(), n)
+            found, head = Poly(), self.terms(n)
+            for chance in reversed(counts.polynomial.coeffs()):  # by Horner's rule
+                found = times(found, head, n) + chance
+            return found.truncate(n)
+
         return Series(
             counts.mass,
-            lambda n: poly.expand(*known(), n),
+            terms,
             known,
             lambda: counts.moment() * self.moment(),
             bend=lambda: counts.bend() * self.moment() ** 2 + counts.moment() * self.bend(),
@@ -286,8 +298,14 @@ def total(parts: Sequence[tuple[int, Series]]) -> Series:
         return Series.of(fixed)
 
     def terms(n: int) -> Poly:
-        moved = (poly.shifted(part.terms(n - places), places) for places, part in endless if places < n)
-        return sum(moved, fixed.truncate(n))
+        found, held = fixed.truncate(n), 0
+        for places, part in endless:
+            if places < n:
+                own = part.terms(n - places)
+                held += costs.table_bytes(own.length(), own.denom().bit_length())  # each part keeps its terms
+                limits.charge(limits.Cost(costs.ENDLESS, memory=held))
+                found += poly.shifted(own, places)
+        return found
 
     def ratio() -> Ratio:
         bottom = reduce(poly.lcm, (part.ratio()[1] for _, part in endless))

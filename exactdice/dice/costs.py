@@ -6,6 +6,7 @@ Sums, keeps and folds are costed where they are done, in `combinatorics`. These 
 from collections.abc import Iterable
 from fractions import Fraction
 from math import prod
+from typing import Any
 
 from exactdice.combinatorics.costs import LISTING, READ, VAST, fraction_steps, product_steps, table_bytes, weight_bits
 from exactdice.combinatorics.sums import sharings
@@ -116,6 +117,16 @@ def capping(cap: int, again: Fraction) -> Cost:
 def going_through_cases(cases: int) -> Cost:
     """A part and a chance for each."""
     return Cost(HANDS, 5 * cases, is_loop=True)
+
+
+def numbers_of_dice(cases: int, bits: int) -> Cost:
+    """The same, where each chance has first to be reduced."""
+    return Cost(HANDS, cases * (3 + fraction_steps(bits)), is_loop=bits < 1000)
+
+
+def dice_of_rolled_sides(sides: Iterable[Any]) -> Cost:
+    """They are all held at once. Their weights are 1, so a face takes half the room of an outcome."""
+    return table(sum(size for size in sides if type(size) is int and size > 0) // 2, 0, "dice of these sizes")
 
 
 def making_hands(hands: int, bits: int = 0) -> Cost:

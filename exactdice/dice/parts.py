@@ -42,6 +42,7 @@ class Either(NamedTuple):
 Part: TypeAlias = Die | Extras | Together | Either
 
 _FEW = 4  # numbers of dice, which are quickest tried one by one
+_GAP = 3  # from one to the next, on average, beyond which they are too
 
 
 def together(*parts: Part) -> Part:
@@ -137,19 +138,24 @@ def total(part: Part, score: Score | None = None) -> Roll:
 
 
 def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:
-    """The total at one go, if the cases are many, and differ only in the number of one finite die."""
+    """The total at one go, if the cases are many, and differ only in the number of one die."""
     counts: dict[int, Fraction] = {}
     dice: list[Part] = []
     for chance, case in part.cases:
         match case:
-            case Together([(count, die)]) if count not in counts and is_finite(die):
+            case Together([(count, die)]) if count not in counts:
                 counts[count] = chance
                 dice.append(die)
             case _:
                 return None
     if len(dice) <= _FEW or dice.count(dice[0]) < len(dice):
         return None
-    return repeated_at_random(total(dice[0], score), Distribution(counts))
+    each, fewest = total(dice[0], score), min(counts)
+    if not each.open_ends:
+        return repeated_at_random(each, Distribution(counts))
+    if each.at_least(0) < 1 or max(counts) - fewest > _GAP * len(counts):
+        return None
+    return repeated(each, fewest) + random_sum(each, Distribution(counts) - fewest)
 
 
 def how_many(runs: Iterable[tuple[int, Extras]]) -> Roll:

@@ -370,7 +370,7 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
         return Pool(Together(((number_of_dice(count), each),)))
     if count.open_ends:
         raise needs_cap("an exploding number of dice")
-    limits.charge(costs.going_through_cases(len(finite(count).weight_of)))
+    limits.charge(costs.numbers_of_dice(len(finite(count).weight_of), finite(count).total_weight.bit_length()))
     sizes = count.listing().chances
     return Pool(parts.either((chance, Together(((number_of_dice(dice), each),))) for dice, chance in sizes.items()))
 

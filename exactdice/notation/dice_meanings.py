@@ -44,6 +44,8 @@ def rolled(step: Step, node: syntax.Dice) -> Value:
             return pool(count, d(sides))
         return repeated(d(sides), number_of_dice(count))  # the commonest roll of all needs no pool
     # The sides are rolled once, for all the dice.
+    if isinstance(sides, Distribution):
+        limits.charge(costs.dice_of_rolled_sides(sides.weight_of))
     if isinstance(count, Distribution) and isinstance(sides, Distribution):
         if not step.as_pool:
             return step.each([sides], lambda size: pool(count, d(size)).total())

@@ -9,7 +9,7 @@ from math import inf
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import polynomials, series_costs
+from exactdice.combinatorics import polynomials, series, series_costs
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.limits import Cost
 from exactdice.reports.listing import spans
@@ -53,6 +53,19 @@ def test_many_dice(monkeypatch):
     for share in (F(1, 1000), F(1, 2), F(999, 1000)):
         assert roll.quantile(share) == next(total for total in range(191) if sum(wanted[: total + 1]) >= share)
         assert (-roll).quantile(1 - share) == -next(total for total in range(191) if sum(wanted[: total + 1]) > share)
+
+
+@pytest.mark.parametrize("few", [0, inf])
+@pytest.mark.parametrize("counts", [range(7), range(3, 9), (0, 2, 4, 6, 9), range(1, 31), (1, 2, 3, 4, 30)])
+@pytest.mark.parametrize(("text", "less"), [("d3!", 0), ("d{d3! - 1}", 1)])
+def test_a_rolled_number_of_exploding_dice(text, less, counts, few, monkeypatch):
+    monkeypatch.setattr(series, "_FEW", few)
+    over = exploding(3, [3])
+    die = [0, *(over(face - 1) - over(face) for face in range(1, 22))][less:]
+    wanted = [sum(chances) / len(counts) for chances in zip(*[added(die, count, 20) for count in counts], strict=True)]
+    roll = evaluate(f"(d{{{', '.join(map(str, counts))}}}){text}")
+    assert [roll.probability(total) for total in range(21)] == wanted
+    assert roll.mean() == F(sum(counts), len(counts)) * (3 - less)
 
 
 @pytest.mark.parametrize("text", ["60d6!", "5 - 40d8!", "10d6! - 9d8!", "70d6", "d300 / 7"])
