@@ -15,7 +15,7 @@ from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mapped, mixture, needs_cap
 from exactdice.dice.groups import FiniteGroups, repeated
 from exactdice.dice.outcomes import Number
-from exactdice.dice.parts import Die, Either, Extras, Part, by_faces, fixed_dice
+from exactdice.dice.parts import ONLY_ADDED_UP, Countless, Die, Either, Extras, Part, Together, by_faces, fixed_dice
 from exactdice.dice.queries import Cut, Cuts
 from exactdice.dice.roll import Roll
 
@@ -92,6 +92,7 @@ class _Packing:
             return mixture((chance, self.counted(inner)) for chance, inner in part.cases)
         if (fixed := fixed_dice(part)) is not None:
             return certain(sum(count * self.worth_of[_kind(die)] for count, die in fixed))
+        assert isinstance(part, Together)
         return self._added([repeated(self.counted(inner), count) for count, inner in part.parts if count])
 
     def _added(self, rolls: list[Roll]) -> Roll:
@@ -157,6 +158,8 @@ def _kind(part: Kind) -> Kind:
 def _most_of_each(part: Part) -> dict[Kind, int]:
     if isinstance(part, Kind):
         return {_kind(part): 1}
+    if isinstance(part, Countless):
+        raise needs_cap(ONLY_ADDED_UP)
     found: dict[Kind, int] = defaultdict(int)
     if isinstance(part, Either):
         for _, inner in part.cases:
@@ -171,8 +174,8 @@ def _most_of_each(part: Part) -> dict[Kind, int]:
 
 
 def most_hands(part: Part) -> int:
-    """A bound on how many there are, which takes no list of them."""
-    if isinstance(part, Kind):
+    """A bound on how many there are, which takes no list of them. The part must be finite."""
+    if isinstance(part, Kind | Countless):
         return 1
     if isinstance(part, Either):
         return sum(most_hands(inner) for _, inner in part.cases)

@@ -18,6 +18,8 @@ from exactdice.dice.groups import Groups, add_up, joint, kept_total, weighted_to
 from exactdice.dice.hands import FINITE_ONLY, Hand, hands_of
 from exactdice.dice.outcomes import Number
 from exactdice.dice.parts import (
+    ONLY_ADDED_UP,
+    Countless,
     Die,
     Either,
     Extras,
@@ -142,6 +144,8 @@ def _unrolled(part: Part, depth: int, top: int, copies: int = 1) -> Part:
     """`copies` of a part, with endless dice parted at face `top`, and the first `depth` dice of runs counted out."""
     if isinstance(part, Extras):
         return _counted_out(part, copies, depth)
+    if isinstance(part, Countless):
+        raise needs_cap(ONLY_ADDED_UP)
     if isinstance(part, Together):
         return Together(
             tuple((1, _unrolled(inner, depth, top, copies * count)) for count, inner in part.parts if count)

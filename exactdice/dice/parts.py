@@ -27,6 +27,13 @@ class Extras(NamedTuple):
     again: Fraction
 
 
+class Countless(NamedTuple):
+    """As many copies of a part as an exploding roll says. They can be added up, but have no hands to list."""
+
+    number: Roll
+    part: "Part"
+
+
 class Together(NamedTuple):
     """So many independent copies of each part."""
 
@@ -39,7 +46,9 @@ class Either(NamedTuple):
     cases: tuple[tuple[Fraction, "Part"], ...]
 
 
-Part: TypeAlias = Die | Extras | Together | Either
+Part: TypeAlias = Die | Extras | Countless | Together | Either
+
+ONLY_ADDED_UP = "an exploding number of dice, other than in one total or count,"
 
 _FEW = 4  # numbers of dice, which are quickest tried one by one
 _GAP = 3  # from one to the next, on average, beyond which they are too
@@ -73,6 +82,8 @@ def each_die(part: Part, change: Callable[[Die], Part]) -> Part:
             if not isinstance(die := changed(part.die), Die):
                 raise needs_cap("exploding the dice of an explosion again")
             return Extras(die, part.again)
+        if isinstance(part, Countless):
+            return Countless(part.number, changed(part.part))
         if isinstance(part, Together):
             return Together(tuple((count, changed(inner)) for count, inner in part.parts))
         limits.charge(costs.going_through_cases(len(part.cases)))
@@ -87,6 +98,8 @@ def dice_of(part: Part) -> Iterator[Die]:
             yield part
         case Extras():
             yield part.die
+        case Countless():
+            yield from dice_of(part.part)
         case Together(inside) | Either(inside):
             for _, inner in inside:
                 yield from dice_of(inner)
@@ -105,6 +118,8 @@ def only(part: Part, test: Condition) -> Part:
         return Together(tuple((count, only(inner, test)) for count, inner in part.parts))
     if isinstance(part, Either):
         return Either(tuple((chance, only(inner, test)) for chance, inner in part.cases))
+    if isinstance(part, Countless):
+        return Countless(part.number, only(part.part, test))
     die = part if isinstance(part, Die) else part.die
     found = parted(die.faces, test)
     if True not in found:
@@ -132,9 +147,9 @@ def total(part: Part, score: Score | None = None) -> Roll:
         # The largest case comes last, so going backwards meets any limit at once.
         cases = limits.track(reversed(part.cases), len(part.cases), costs.CASES)
         return mixture((chance, total(case, score)) for chance, case in cases)
-    if is_of_records(each := total(part.die, score)):
-        raise needs_cap("a total of exploding symbol dice")
-    return random_sum(each, unbounded.from_line(line.Line.geometric(part.again), 1))
+    if isinstance(part, Countless):
+        return random_sum(total(part.part, score), part.number)
+    return random_sum(total(part.die, score), unbounded.from_line(line.Line.geometric(part.again), 1))
 
 
 def _of_rolled_number(part: Either, score: Score | None) -> Roll | None:
@@ -165,6 +180,10 @@ def how_many(runs: Iterable[tuple[int, Extras]]) -> Roll:
 
 def random_sum(roll: Roll, count: Roll) -> Roll:
     """The sum of a random number of independent rolls."""
+    if is_of_records(roll):
+        raise needs_cap("a total of endlessly many symbol dice")
+    if not roll.numeric:
+        roll += 0  # yes and no become numbers, and a label is refused
     if roll.at_most(0) == 1 > roll.at_least(0):
         return -random_sum(-roll, count)
     if roll.at_least(0) < 1:

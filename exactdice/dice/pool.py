@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
-from math import prod
+from math import floor, prod
 from typing import Any, TypeGuard, TypeVar
 
 from exactdice import limits
@@ -16,7 +16,7 @@ from exactdice.dice.conditions import Spec, condition
 from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
 from exactdice.dice.groups import kept_total
 from exactdice.dice.outcomes import Number, Outcome, checked, number, whole_number
-from exactdice.dice.parts import Die, Part, Together
+from exactdice.dice.parts import Countless, Die, Part, Together
 from exactdice.dice.queries import Asks, Cut, Cuts, Query, Sift, Sifts, View, answer, has_sifts, is_against, window
 from exactdice.dice.readable import Readable
 from exactdice.dice.roll import Roll
@@ -369,7 +369,9 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
     if not isinstance(count, Roll):
         return Pool(Together(((number_of_dice(count), each),)))
     if count.open_ends:
-        raise needs_cap("an exploding number of dice")
+        if count.at_least(0) < 1 or (whole := floor(count)) != count:
+            raise DiceError("the number of dice must be a whole number, 0 or more, whatever is rolled")
+        return Pool(Countless(whole, each))
     limits.charge(costs.numbers_of_dice(len(finite(count).weight_of), finite(count).total_weight.bit_length()))
     sizes = count.listing().chances
     return Pool(parts.either((chance, Together(((number_of_dice(dice), each),))) for dice, chance in sizes.items()))

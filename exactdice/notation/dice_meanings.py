@@ -153,7 +153,7 @@ def modified(step: Step, node: syntax.Modified) -> Value:
     if type(node.pool) is syntax.Braces and (counts := uses.counted_apart(node)):
         return step.value(counts)
     dice = pool_of(step, node.pool, node.modifiers[0].text)
-    if step.trace.reads and any(isinstance(one, syntax.Reroll | syntax.Explosion) for one in node.modifiers):
+    if step.trace.reads and _rolls_faces_again(node):
         step.reads_again(since=0)
     settings = [setting for modifier in node.modifiers for setting in modifier.settings()]
 
@@ -169,6 +169,13 @@ def modified(step: Step, node: syntax.Modified) -> Value:
         return found
 
     return step.each([step.value(setting) for setting in settings], modify)
+
+
+def _rolls_faces_again(node: syntax.Modified) -> bool:
+    """Those that may be made from a name. The number of plain dice is rolled just once."""
+    if isinstance(node.pool, syntax.Dice) and not node.pool.faces:
+        return False
+    return any(isinstance(one, syntax.Reroll | syntax.Explosion) for one in node.modifiers)
 
 
 def _modify(dice: Any, modifier: Modifier, earlier: list[Modifier], values: dict[Node, Value]) -> Value:

@@ -75,7 +75,10 @@ def test_equality_is_of_whole_distributions():
         "d6! * d6!",
         "2 ^ d4!",
         "10 / d6!",
-        "(d4!)d6",
+        "(d4!)d6kh2",
+        "(d4!)dF",
+        "let a = d4! in (a)d6 + a",
+        "let r = (d2!)d2 in count(r, 1) * count(r, 2)",
         "largest_set(3d6!)",
         "let r = d6! in r * r",
         'if d2 == 1 then "miss" else d6!p',
@@ -93,6 +96,41 @@ def exploded(roll, sides):
         face = roll(faces(sides))
         total += face
     return total
+
+
+def hits(roll, dice):
+    """Each d4 hits on 3 or 4, and explodes on 4."""
+    shown = [roll((0, 0, 1, 2)) for _ in range(dice)]
+    return sum(map(bool, shown)) + (hits(roll, shown.count(2)) if dice else 0)
+
+
+def after_an_attack(roll):
+    attack = hits(roll, 1)
+    return hits(roll, attack + 1) if attack else 0
+
+
+COUNTED_BY_AN_EXPLOSION = {
+    "(d3!)d2": lambda roll: sum(roll((1, 2)) for _ in range(exploded(roll, 3))),
+    "(d3! - 1)d{-1, -1/2}": lambda roll: sum(roll((-1, F(-1, 2))) for _ in range(exploded(roll, 3) - 1)),
+    "(d4!cs>=3)d4!cs>=3": lambda roll: hits(roll, hits(roll, 1)),
+    "let a = d4!cs>=3 in if a == 0 then 0 else (a + 1)d4!cs>=3": after_an_attack,
+    "only({(d4!cs>=3)d3 + d2}, >=2)": lambda roll: sum(roll((0, 2, 3)) for _ in range(hits(roll, 1))) + roll((0, 2)),
+    "let r = (d4!cs>=3)d3 in size(r) + count(r, 3)": lambda roll: sum(roll((1, 1, 2)) for _ in range(hits(roll, 1))),
+}
+
+
+@pytest.mark.parametrize("text", COUNTED_BY_AN_EXPLOSION)
+def test_an_exploding_number_of_dice(text):
+    wanted, left_out = every_path(COUNTED_BY_AN_EXPLOSION[text], rarest=10**6)
+    found = evaluate(text)
+    assert left_out < F(1, 50)
+    assert all(0 <= found.probability(outcome) - chance <= left_out for outcome, chance in wanted.items())
+
+
+@pytest.mark.parametrize("count", ["d6! - 2", "d6! / 2", "-d6!"])
+def test_an_exploding_number_of_dice_must_be_whole(count):
+    with pytest.raises(DiceError, match="whole number, 0 or more"):
+        evaluate(f"({count})d6")
 
 
 READ_TWICE_IN_ONE_CASE = {
