@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import starmap
+from math import prod
 from typing import TypeAlias
 
 from exactdice import limits
@@ -71,6 +72,8 @@ def _if_quicker(
     contests = {cut for cut in cuts_in(looks) if is_against(cut) and not is_joining(cut)}
     try:
         rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)
+        hands = sorted((hand for hand in more if type(hand) is unnamed.Dealt), key=lambda hand: len(hand.before))
+        rolls *= prod(most_rolls(more[hand]) for hand in hands[:-1])  # a list would go on to those too
         return limits.attempted(folded, costs.listing_a_pool(rolls, len(contests)))
     except DiceError:
         raise listing from None

@@ -26,7 +26,7 @@ from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
-from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, next_looks, outermost
+from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, may_ask_more, next_looks, outermost
 from exactdice.notation.step import Step, Suspended
 from exactdice.notation.sums import Unknown, sums_of
 from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
@@ -207,9 +207,8 @@ class Binder:
             return step.evaluator.evaluate(let.body, names, step.as_pool)
         cases = self._splitter.split(sight, list(dict.fromkeys(asked.values())))
         limits.charge(costs.trying_cases(len(cases), 3 * let.body.size, rounds=1))
-        return either(
-            (share, self._answering(step, let, names | case.names(), case, list(asked))) for share, case in cases
-        )
+        reads = [read for read in asked if may_ask_more(read, sight)]
+        return either((share, self._answering(step, let, names | case.names(), case, reads)) for share, case in cases)
 
     def _try_each(self, step: Step, let: Let, cases: Sequence[Case]) -> Result:
         if let.key not in self._foreseen:

@@ -59,8 +59,10 @@ def looks_of(evaluator: Evaluating, reads: Iterable[Node], names: Names, key: st
     return list(asked)
 
 
-def next_looks(evaluator: Evaluating, reads: Iterable[Node], names: Names, sight: Sight) -> dict[Node, Look]:
+def next_looks(evaluator: Evaluating, reads: Sequence[Node], names: Names, sight: Sight) -> dict[Node, Look]:
     """For each read that cannot be answered yet, the first thing that it asks and that is not known."""
+    if not reads:
+        return {}
     names, found = names | sight._replace(known=_SoFar(sight.known)).names(), {}
     for read in reads:
         try:
@@ -68,6 +70,12 @@ def next_looks(evaluator: Evaluating, reads: Iterable[Node], names: Names, sight
         except _Unseen as unseen:
             (found[read],) = unseen.args
     return found
+
+
+def may_ask_more(read: Node, sight: Sight) -> bool:
+    """Than the first thing that it asks. It cannot, unless some setting of it hangs on a pool."""
+    asked = question(read)
+    return not asked or any(not setting.free().isdisjoint(sight.pools) for setting in asked.settings)
 
 
 def _show(evaluator: Evaluating, read: Node, names: Names) -> None:

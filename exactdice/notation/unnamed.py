@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exactdice.dice import decks, parts
 from exactdice.dice.expansion import Value
 from exactdice.dice.pool import Pool, Rolled
-from exactdice.dice.queries import Cuts, Sift, Sifts, View, is_against, sources_of
+from exactdice.dice.queries import Cuts, Sift, Sifts, View, is_against, is_joining, sources_of
 from exactdice.notation.syntax import Call, Node
 from exactdice.notation.uses import part_of_question
 from exactdice.notation.values import NeedsEveryDie, Sighted
@@ -55,13 +55,22 @@ def with_rivals_sighted(places: Sequence[Node], values: list[Value]) -> list[Val
 def dealt(call: Call, cards: Value, rest: Sighted) -> Sighted:
     """`draw(cards, rest)`, where that is a deck with one whole hand after another cancelled from it."""
     deck, cuts = rest.view
-    before = tuple(cut.by.source for cut in cuts if is_against(cut))
-    is_rest = cuts == tuple(Sift(Sifts.CANCEL, View(hand)) for hand in before)
+    taken = [hand for cut in cuts if is_against(cut) for hand in _parts(cut.by)]
+    before = tuple(sorted((hand.source for hand in taken), key=lambda hand: len(_deal(hand))))
+    are_cancelled = all(isinstance(cut, Sift) and cut.sifts is Sifts.CANCEL for cut in cuts)
+    is_rest = are_cancelled and not any(hand.cuts for hand in taken)
     if type(cards) is not int or cards < 0 or type(deck) is not Rolled or not before or not is_rest:
         raise listing([rest.view])
     if any(_deal(hand) != before[: place + 1] for place, hand in enumerate(before)):
         raise listing([rest.view])
     return Sighted(rest.known, View(Dealt(call, cards, deck, before)))
+
+
+def _parts(dice: View) -> list[View]:
+    """Those that are joined in it. To cancel them together is to cancel one after another."""
+    if not dice.cuts or not is_joining(dice.cuts[-1]):
+        return [dice]
+    return _parts(dice._replace(cuts=dice.cuts[:-1])) + _parts(dice.cuts[-1].by)
 
 
 def _deal(hand: Hashable) -> tuple[Hashable, ...]:

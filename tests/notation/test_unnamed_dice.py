@@ -128,6 +128,35 @@ def test_fields_of_two_hands(body, rule):
 
 
 @pytest.mark.parametrize(
+    ("left", "gone"),
+    [
+        ("cancel(rest, b)", lambda a, b: a + b),
+        ("cancel(cards, {a + b})", lambda a, b: a + b),
+        ("cancel(cards, {b + a})", lambda a, b: a + b),
+        ("cancel(cards, {a + b + a})", lambda a, b: a + b),
+        ("cancel(cards, {a + a})", lambda a, b: a),
+        ("cancel(cards, b)", lambda a, b: b),
+    ],
+)
+def test_a_third_hand(left, gone):
+    def play(roll):
+        a = draw(roll, 2)
+        b = draw(roll, 1, a)
+        return 100 * a[1][0] + 10 * b[0][0] + draw(roll, 2, gone(a, b))[0][0]
+
+    hands = f"{DEAL}, b = draw(1, rest), c = draw(2, {left})"
+    found = evaluate(f"{hands} in 100 * highest(a.rank) + 10 * highest(b.rank) + lowest(c.rank)")
+    assert found.probabilities() == every_path(play)[0]
+
+
+def test_three_hands_are_not_listed():
+    """None has an ace if their fifteen cards have none."""
+    hands = "a = draw(5, cards), b = draw(5, cancel(cards, a)), c = draw(5, cancel(cards, {a + b}))"
+    found = evaluate(f"let cards = deck{{1..13: 4}}, {hands} in max(count(a, 1), count(b, 1), count(c, 1))")
+    assert found.probability(0) == Fraction(comb(48, 15), comb(52, 15))
+
+
+@pytest.mark.parametrize(
     "twice",
     [
         "highest(draw(1, rest).rank) + highest(draw(1, rest).rank)",
