@@ -78,6 +78,8 @@ def finite_for(die: Roll, *conditions: Condition | None) -> Distribution:
 
 def parted(die: Roll, test: Condition) -> dict[bool, tuple[Fraction, Roll]]:
     """The chance that a die passes, and that it fails, each with the die as it is then. Only what can happen."""
+    if isinstance(die, Distribution) and len(die.weight_of) == 1:  # as each die of a listed roll has
+        return {bool(test(*die.weight_of)): (Fraction(1), die)}
     found: dict[bool, list[tuple[Fraction, Roll]]] = {}
     for passes, chance, part in _pieces(die, test):
         found.setdefault(passes, []).append((chance, part))

@@ -18,6 +18,7 @@ Outcome: TypeAlias = Any  # a Number, bool, str, Label, tuple or record; which o
 
 _AS_THEY_ARE = frozenset([int, bool, str, Label])
 _NUMBERS = frozenset([int, Fraction])
+_SHORT = 1000  # bits in a number that is not charged for
 
 
 def checked(value: object) -> Outcome:
@@ -105,7 +106,7 @@ def size(value: Number) -> int:
 
 
 def _fits(bits: int) -> None:
-    if bits > 1000:
+    if bits > _SHORT:
         limits.charge(costs.arithmetic(bits))
 
 
@@ -141,6 +142,8 @@ def subtract(a: Outcome, b: Outcome) -> Outcome:
 
 
 def multiply(a: Outcome, b: Outcome) -> Outcome:
+    if type(a) is type(b) is int and a.bit_length() + b.bit_length() <= _SHORT:
+        return a * b
     if isinstance(b, tuple):
         a, b = b, a
     if fields_of(a):

@@ -1,7 +1,7 @@
 """A pool: dice rolled together, before anything is read off them."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, cached_property
@@ -19,6 +19,7 @@ from exactdice.dice.outcomes import Number, Outcome, checked, number, whole_numb
 from exactdice.dice.parts import Countless, Die, Part, Together
 from exactdice.dice.queries import Asks, Cut, Cuts, Query, Sift, Sifts, View, answer, has_sifts, is_against, window
 from exactdice.dice.readable import Readable
+from exactdice.dice.records import fields_of
 from exactdice.dice.roll import Roll
 from exactdice.errors import DiceError, UnboundedError
 from exactdice.limits import budgeted
@@ -165,8 +166,18 @@ class Rolled(Pool):
             return Pool(self.part, (cut,))
         return Rolled(stages.left_of(self.shown, cut, rival.shown), self.fresh)
 
+    def field(self, name: str) -> Pool:
+        values = Counter[Outcome]()
+        for face, count in self.shown.items():
+            if name not in fields_of(face) or type(value := getattr(face, name)) not in (int, str):
+                return super().field(name)
+            values[value] += count
+        if len(set(map(type, values))) != 1:
+            return super().field(name)
+        return Rolled(dict(sorted(values.items())), None if self.fresh is None else self.fresh.field(name))
+
     def ask(self, query: Query) -> Roll:
-        if query.cuts or not self.is_numbered:
+        if query.cuts or not (self.is_numbered or query.asks in (Asks.SIZE, Asks.LARGEST_SET)):
             return super().ask(query)
         return certain(answer(query, self.shown))
 
@@ -377,9 +388,11 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
     return Pool(parts.either((chance, Together(((number_of_dice(dice), each),))) for dice, chance in sizes.items()))
 
 
-def subtotals(rolls: Iterable[Roll]) -> Pool:
-    """A pool in which each roll stands as one die."""
-    return Pool(parts.together(*[Die(roll, None) for roll in rolls]))
+def subtotals(values: Sequence[Roll | Outcome]) -> Pool:
+    """A pool in which each roll or fixed value stands as one die."""
+    if set(map(type, values)) == {int}:
+        return Rolled(dict(sorted(Counter[Any](values).items())))
+    return Pool(parts.together(*[Die(as_roll(value), None) for value in values]))
 
 
 def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:

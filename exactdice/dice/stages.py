@@ -20,6 +20,7 @@ from exactdice.dice.queries import (
     Sift,
     Sifts,
     View,
+    Window,
     check_keeping,
     check_order,
     cuts_in,
@@ -256,6 +257,8 @@ def _compared(flow: Flow, die: Flow, symbol: str, upward: bool) -> Flow:
 
 def left_of(dice: Mapping[int, int], cut: Any, rival: Mapping[int, int]) -> dict[int, int]:
     """What a cut leaves of dice that are known, by how many show each face. It may go by the `rival` dice."""
+    if isinstance(cut, Cut):
+        return _in_window(dice, window([cut], sum(dice.values())))
     pools = dice, rival
     faces = sorted({face for shown in pools for face in shown}, reverse=True)
     sizes = {place: one_hand([(sum(shown.values()), shown)]) for place, shown in enumerate(pools)}
@@ -266,3 +269,12 @@ def left_of(dice: Mapping[int, int], cut: Any, rival: Mapping[int, int]) -> dict
     for place, face in enumerate(faces):
         state, left[face] = flow.step(state, place, [shown.get(face, 0) for shown in pools])
     return {face: count for face, count in reversed(left.items()) if count}
+
+
+def _in_window(dice: Mapping[int, int], places: Window) -> dict[int, int]:
+    left, above = {}, sum(dice.values())
+    for face, count in dice.items():
+        above -= count
+        if kept := places.within(above, count).keep:
+            left[face] = kept
+    return left

@@ -81,7 +81,7 @@ def _of_dice(unknowns: Unknowns, node: Node, pool: Node, modifiers: list[Modifie
         return None
 
     def given(faces: tuple[Any, ...]) -> Value:
-        kept = subtotals(map(certain, faces))
+        kept = subtotals(faces)
         if after:
             return unknowns.value(Modified(dice, after).over(node), {dice: kept}, as_pool=True)
         if isinstance(node, Call):

@@ -139,8 +139,8 @@ def pool_of(step: Step, node: Node, user: str) -> Any:
 
 def braces(step: Step, node: syntax.Braces) -> Value:
     if len(node.items) > 1:
-        rolls = [as_roll(step.value(item)) for item in node.items]
-        return subtotals(rolls) if step.as_pool else add_up(rolls)
+        values = [step.value(item) for item in node.items]
+        return subtotals(values) if step.as_pool else add_up(list(map(as_roll, values)))
     if step.as_pool:
         pools = [pool_of(step, term, "a sum in braces") for term in node.terms()]
         if Sighted in map(type, pools):

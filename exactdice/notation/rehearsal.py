@@ -19,6 +19,7 @@ from exactdice.notation import compared, costs, margins
 from exactdice.notation.evaluator import Evaluator
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result
+from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.step import Step, Words
 from exactdice.notation.syntax import Call, Given, If, Let, Logic, Node, RuleCall
 from exactdice.notation.uses import uses_of
@@ -121,7 +122,7 @@ class _Rehearsal(Evaluator):
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result:
         if is_read := any(isinstance(names.get(key), Sighted) for key in node.free()):
             self.tally.backwards = False  # a named pool is split by its questions in the order that they come
-        self.tally.exert(5)  # the cases of a `let` may all go by shortcuts
+        self.tally.exert(5 + node.size / 3 if shortcut(node) else 5)  # the cases of a `let` may all go by shortcuts
         result = super().evaluate(node, names, as_pool)
         # An unknown pool would pass for a number. An unknown read of a named pool may have left questions unasked.
         if result.value is UNKNOWN and (as_pool or is_read):

@@ -22,6 +22,9 @@ RULES = {
     "(let f(x, y = x + 1) = x * y - b in f(a) + f(b, f(a, 2)))": lambda a, b: a * (a + 1) - b + b * (2 * a - b) - b,
     "(let f(x, y) = if y > 0 then x else 0 in f(a / 2, b))": lambda a, b: a / 2 if b > 0 else 0,
     "mod(a, b)": lambda a, b: a - b * floor(a / b),
+    "{a, b, 1, b}kh3dh1 + nth({a, b}, 3)": lambda a, b: sum(sorted([a, b, 1, b])[1:3]),
+    "{a, b, 1}dl1kl5 + largest_set({a, b})": lambda a, b: sum(sorted([a, b, 1])[1:]) + 1 + (a == b),
+    "{a / 2, b, a > 0}kl2": lambda a, b: sum(sorted([a / 2, b, a > 0])[:2]),
     "mod(a / 2, b)": lambda a, b: a / 2 - b * floor(a / 2 / b),
     "max(a / b, 1, abs(b / 2))": lambda a, b: max(a / b, 1, abs(b / 2)),
 }
