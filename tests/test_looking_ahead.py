@@ -55,6 +55,7 @@ def listed(text):
         "let a = 450d100 in a * d500 + a",
         "let a = d100, b = d100 in a * d1000 + b * d1000 + a + b",
         "let a = d3000 in (a)d20 + a",
+        "let a = 300d20, b = 300d20, c = 300d20, e = 300d20, m = 300d20 in (a>b) + (b>c) + (c>e) + (e>m) + (m>a)",
         "let f(n) = d1000 / d(n) in f(1000) + f(1001)",
         "d325!(>=2)",
         "d1000!(>=2)",

@@ -289,6 +289,11 @@ def weighted_places(problem: Keep, bits: int, spread: int) -> Cost:
     return face_by_face(problem, bits, 4 * spread)
 
 
+def termwise(terms: int, bits: int) -> Cost:
+    """The product of two series term by term, and the sums of its tails."""
+    return Cost("ranking these rolls", 50 + terms * product_steps(bits), table_bytes(terms, bits), bits)
+
+
 # Rolls until a total is reached.
 
 

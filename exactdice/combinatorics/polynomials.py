@@ -27,6 +27,7 @@ _DEAR = 100_000  # steps in a gcd, which are worth a look at whether there is an
 _PRIME = 2**31 - 1
 TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
 _NO_SHORTER = 2000  # steps for an inverse, under which to look for repeated factors saves nothing
+_SPARE_TERMS = 8  # which guard the derivation of a denominator
 _IN_ONE_GO = 200  # terms in a quotient
 _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
@@ -374,9 +375,10 @@ def rates_by_count(groups: Iterable[tuple[int, Ratio]]) -> list[Poly]:
     return found
 
 
-def numerator(terms: Poly, bottom: Poly, length: int, known: int) -> Poly:
-    """The numerator, of at most `length` terms, of a series known to `known` terms with denominator `bottom`."""
-    top = times(terms, bottom, known)
-    if top.length() > length:  # the spare terms guard the derivation of `bottom`
+def ratio_of(terms: Callable[[int], Poly], bottom: Poly, onset: int) -> Ratio:
+    """A series from its first terms, and from a denominator with the index from which the terms follow it."""
+    length = bottom.degree() + onset
+    top = times(terms(length + _SPARE_TERMS), bottom, length + _SPARE_TERMS)
+    if top.length() > length:
         raise AssertionError("a series does not follow the recurrence derived for it")
-    return top
+    return reduced(top, bottom)

@@ -11,7 +11,6 @@ from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rational, times
 
-SPARE_TERMS = 8
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _FEW = 100  # terms of a sum of many rolls, which are quicker to find than its ratio
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
@@ -90,14 +89,7 @@ class Series:
         reach: Reach = _no_guess,
     ) -> "Series":
         """From its terms, and from a denominator with the index from which the terms follow it."""
-
-        def ratio() -> Ratio:
-            bottom, onset = recurrence()
-            length = bottom.degree() + onset
-            known = length + SPARE_TERMS
-            return poly.reduced(poly.numerator(terms(known), bottom, length, known), bottom)
-
-        return Series(mass, terms, ratio, moment, reach=reach)
+        return Series(mass, terms, lambda: poly.ratio_of(terms, *recurrence()), moment, reach=reach)
 
     @property
     def polynomial(self) -> Poly:

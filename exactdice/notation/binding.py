@@ -21,7 +21,7 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import compared, costs, like_faces, margins, one_sum, ordering
+from exactdice.notation import compared, costs, like_faces, margins, one_sum, ordering, ranked
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
@@ -102,9 +102,11 @@ class Binder:
         return lru_cache(maxsize=4)(_rolls)
 
     def let(self, step: Step, let: Let) -> Value:
-        """The evaluator passes over one that is bound at once, unless it has been handed a sight."""
+        """The evaluator passes over one that is bound at once, unless it has been handed a sight or may be ranked."""
+        if result := ranked.by_ranking(step, let):
+            return step.take(result)
         uses = uses_of(let, step.as_pool)
-        if let in step.names and (bound := at_once(let, step.names, step.as_pool)) is not None:
+        if (uses.in_place or let in step.names) and (bound := at_once(let, step.names, step.as_pool)) is not None:
             return step.take(self._body(step, let, bound))
         value, trace = step.result(let.value, uses.pool)
         if type(value) is Failed and uses.has_fields and not uses.pool:  # its records may add up only field by field

@@ -57,7 +57,7 @@ def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
     None if it is in any sum but a test against numbers. Empty if it is in none, as when the sums could not be told.
     """
     edges = set[Number]()
-    for factors, is_test in sums:
+    for factors, is_test, _ in sums:
         if term not in factors:
             continue
         if not is_test or not factors[term]:

@@ -1,6 +1,9 @@
 """What the evaluator's own work takes, in steps of about a microsecond. The rolls in it are charged for themselves."""
 
-from exactdice.limits import Cost
+from math import prod
+
+from exactdice.combinatorics.costs import VAST, product_steps
+from exactdice.limits import Cost, scaled
 
 LETS = "trying every case of these lets"
 
@@ -13,6 +16,22 @@ def trying_cases(cases: int, nodes: int, rounds: int) -> Cost:
 
 def merging_cases(cases: int) -> Cost:
     return Cost(LETS, cases)
+
+
+def ranking(rolls: int, edges: int, places: int, bits: int) -> Cost:
+    """About what it takes. Each roll falls on, between or beyond the edges and the rolls before it."""
+    ways = prod(2 * (edges + before) + 1 for before in range(rolls))
+    return Cost(LETS, min(ways, VAST) * (80 + places * product_steps(bits)))
+
+
+def named_cases(cases: int) -> Cost:
+    """About what it takes to try the cases of several names, with the upkeep of the innermost `let`."""
+    return Cost(LETS, 25 * cases)
+
+
+def ranking_endless_rolls() -> Cost:
+    """What it is worth, since the rates of their series multiply and the cost shows only as it goes."""
+    return Cost(LETS, scaled(10_000_000))
 
 
 def listing_a_pool(rolls: int, contests: int) -> Cost:

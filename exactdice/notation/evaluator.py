@@ -6,7 +6,7 @@ from exactdice.dice.expansion import Value, settled
 from exactdice.dice.readable import Readable
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import binding
+from exactdice.notation import binding, ranked
 from exactdice.notation.meanings import MEANINGS
 from exactdice.notation.results import Result, as_result
 from exactdice.notation.shortcuts import NotWhole, shortcut
@@ -48,6 +48,8 @@ class Evaluator:
                 node, names, is_costly = value.node, value.names, False
             elif isinstance(node, Let):
                 if node in names or (bound := binding.at_once(node, names, as_pool)) is None:
+                    break
+                if type(bound) is Pending and ranked.contest_of(node, as_pool):
                     break
                 names = {**names, node.key: bound}
                 node, is_costly = node.body, True  # it is kept in place of the `let`

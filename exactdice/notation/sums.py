@@ -38,6 +38,7 @@ Terms: TypeAlias = Sequence[tuple[Term, Number]]  # each with its factor
 class Sum(NamedTuple):
     factors: Mapping[Term, Number]
     is_test: bool
+    is_a_repeat: bool = False  # it only marks a roll that comes twice in another sum
 
 
 def sums_of(let: Let, as_pool: bool) -> Sequence[Sum]:
@@ -112,7 +113,7 @@ class _Search:
         factors: dict[Term, Number] = {}
         for term, factor in terms:
             if term in factors and term in self._rolled:
-                self.found.append(Sum({term: 1}, is_test=False))
+                self.found.append(Sum({term: 1}, is_test=False, is_a_repeat=True))
             factors[term] = factors.get(term, 0) + factor
         return factors
 

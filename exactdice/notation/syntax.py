@@ -294,6 +294,7 @@ class Let(Node):
         self.uses: dict[bool, Any] = {}  # for `uses_of` to keep what it finds
         self.sums: dict[bool, Any] = {}  # likewise for `sums_of`
         self.margins: dict[bool, Any] = {}  # and `margins`
+        self.contests: dict[bool, Any] = {}  # and `ranked`
 
     def free(self) -> frozenset[str]:
         if self._free is None:

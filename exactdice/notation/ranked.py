@@ -1,0 +1,192 @@
+"""Three or more names that are only compared with each other and with fixed numbers, as in `a > b and a > c`.
+
+The body then hangs on how they rank, and any values that rank alike will do. Five d20s can rank in 541 ways, where
+they have 3,200,000 rolls. A name may have a bonus, as in `a + 2 > b`, if it has the same one in all its tests.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import lcm, prod
+from typing import Any, NamedTuple, TypeAlias
+
+from exactdice import limits
+from exactdice.combinatorics.rankings import rankings
+from exactdice.dice.distribution import as_roll, certain, denominator, finite
+from exactdice.dice.outcomes import Number, checked
+from exactdice.dice.roll import Roll
+from exactdice.dice.unbounded import Unbounded, lines
+from exactdice.errors import LimitError
+from exactdice.notation import compared, costs
+from exactdice.notation.results import Result, either
+from exactdice.notation.step import Step
+from exactdice.notation.sums import Sum, Unknown, sums_of
+from exactdice.notation.syntax import Let, Name, Node
+from exactdice.notation.uses import chain_of, uses_of
+from exactdice.notation.values import Names
+
+Cases: TypeAlias = list[tuple[list[Fraction], Fraction]]  # values that stand for a ranking, with its chance
+
+_FEWEST = 3  # names, since two go by their margin
+_FAR = 10_000  # places from the lowest number to the highest, beyond which they are dear to rank
+
+
+class Contest(NamedTuple):
+    """The names, in the order that they are bound, with every test that any of them is in."""
+
+    lets: list[Let]
+    tests: list[Sum]  # each has the first name, or one that is in an earlier test
+    chain: Node  # all the `let`s again, with each of these bound to its stand-in
+
+
+def contest_of(let: Let, as_pool: bool) -> Contest | None:
+    if as_pool not in let.contests:
+        let.contests[as_pool] = _contest(let, as_pool)
+    kept: Contest | None = let.contests[as_pool]
+    return kept
+
+
+def _contest(let: Let, as_pool: bool) -> Contest | None:
+    chain = list(chain_of(let))
+    if len(chain) < _FEWEST or uses_of(let, as_pool).pool:
+        return None
+    names, tests, sums = [Unknown(let)], list[Sum](), [one for one in sums_of(let, as_pool) if not one.is_a_repeat]
+    for place, name in enumerate(names):  # which grow meanwhile
+        for one in sums:
+            if name in (own := _names_in(one)) and set(own).isdisjoint(names[:place]):
+                if not _is_of_ranks(one):
+                    return None
+                tests.append(one)
+                names += [other for other in own if other not in names]
+    lets, keys = [one for one in chain if Unknown(one) in names], {one.key for one in chain}
+    if len(lets) < max(len(names), _FEWEST) or len(keys) < len(chain):
+        return None
+    if not all(keys.isdisjoint(one.value.free()) for one in lets):
+        return None
+    return Contest(lets, tests, _with_stand_ins(chain[: chain.index(lets[-1]) + 1], lets))
+
+
+def _names_in(one: Sum) -> list[Unknown]:
+    return [term for term, factor in one.factors.items() if factor and isinstance(term, Unknown)]
+
+
+def _is_of_ranks(one: Sum) -> bool:
+    """A test of one name, or of one less another."""
+    first, *others = [one.factors[name] for name in _names_in(one)]
+    return one.is_test and others in ([], [-first])
+
+
+def _with_stand_ins(chain: Sequence[Let], ranked: Sequence[Let]) -> Node:
+    body = chain[-1].body
+    for let in reversed(chain):
+        value = Name(let.name, _key_of_stand_in(let)).over(let) if let in ranked else let.value
+        body = Let(let.name, let.key, value, body).over(let)
+    return body
+
+
+def _key_of_stand_in(let: Let) -> str:
+    return f"{let.key}#ranked"
+
+
+def by_ranking(step: Step, let: Let) -> Result | None:
+    """The value of the `let`, or None if it is to be had in the usual way."""
+    if let in step.names or not (contest := contest_of(let, step.as_pool)):
+        return None
+    if not (bonuses := _bonuses(contest, step.names)) or (edges := _edges(contest, bonuses, step.names)) is None:
+        return None
+    rolled = [step.result(one.value) for one in contest.lets]
+    if not all(map(_can_rank, rolled)):
+        return None
+    rolls = [as_roll(value) + bonus for (value, _), bonus in zip(rolled, bonuses, strict=True)]
+    if not (cases := _cases_if_quicker(rolls, edges, _usual_cases(contest, rolls, step.as_pool))):
+        return None
+    limits.charge(costs.trying_cases(len(cases), let.body.size, rounds=1))
+
+    def tried(values: Sequence[Number]) -> Result:
+        stand_ins = zip(map(_key_of_stand_in, contest.lets), values, bonuses, strict=True)
+        names = step.names | {key: checked(value - bonus) for key, value, bonus in stand_ins}
+        return step.evaluator.evaluate(contest.chain, names, step.as_pool)
+
+    value, trace = either((chance, tried(values)) for values, chance in limits.track(cases, len(cases), costs.LETS))
+    for result in reversed(rolled):
+        trace = result.trace.then(trace)
+    return Result(value, trace)
+
+
+def _bonuses(contest: Contest, names: Names) -> list[Number]:
+    """What to add to each name so that two are level where their test is a tie. Empty if nothing does that."""
+    found: dict[Unknown, Number] = {Unknown(contest.lets[0]): 0}
+    for one in contest.tests:
+        match sorted(_names_in(one), key=found.__contains__):
+            case [name, known]:
+                without_name = {term: factor for term, factor in one.factors.items() if term != name}
+                if not (leads := compared.ties(known, [Sum(without_name, is_test=True)], names)):
+                    return []
+                bonus = found[known] + leads[0]
+                if found.setdefault(name, bonus) != bonus:
+                    return []
+    return [found[Unknown(let)] for let in contest.lets]
+
+
+def _edges(contest: Contest, bonuses: Sequence[Number], names: Names) -> list[Number] | None:
+    """The fixed numbers that any name is compared with, once it has its bonus. None if some are not known."""
+    found = set[Number]()
+    for name, bonus in zip(map(Unknown, contest.lets), bonuses, strict=True):
+        alone = [one for one in contest.tests if _names_in(one) == [name]]
+        if (own := compared.ties(name, alone, names)) is None:
+            return None
+        found.update(edge + bonus for edge in own)
+    return sorted(found)
+
+
+def _can_rank(result: Result) -> bool:
+    if isinstance(roll := result.value, Roll):
+        return bool(roll.numeric) and "lowest" not in roll.open_ends and not result.trace.reads
+    return type(roll) in (int, Fraction)
+
+
+def _usual_cases(contest: Contest, rolls: Sequence[Roll], as_pool: bool) -> int | None:
+    """About how many there are without ranking. None if there may be no end to them.
+
+    A name that is read once has just one, and a name whose rivals are all fixed by then has its zones.
+    """
+    if sum(bool(roll.open_ends) for roll in rolls) > 1:
+        return None
+    cases, fixed = list[int](), set[Unknown]()
+    for let, roll in zip(contest.lets, rolls, strict=True):
+        if not uses_of(let, as_pool).in_place and not roll.open_ends:
+            fixed.add(name := Unknown(let))
+            own, outcomes = [one for one in contest.tests if name in one.factors], len(finite(roll).weight_of)
+            has_zones = all(fixed.issuperset(_names_in(one)) for one in own)
+            cases.append(min(outcomes, 2 * len(own) + 1) if has_zones else outcomes)
+    return prod(cases)
+
+
+def _cases_if_quicker(rolls: Sequence[Roll], edges: Sequence[Number], usual: int | None) -> Cases:
+    if (places := _places(rolls, edges)) > _FAR:
+        return []
+    if usual is None:
+        with suppress(LimitError):
+            return limits.attempted(lambda: _cases(rolls, edges), costs.ranking_endless_rolls())
+        return []
+    bits = sum(finite(roll).total_weight.bit_length() for roll in rolls if not roll.open_ends)
+    cost = costs.ranking(len(rolls), len(edges), places, bits)
+    if cost.steps > costs.named_cases(usual).steps or not limits.fits(cost):
+        return []
+    return _cases(rolls, edges)
+
+
+def _cases(rolls: Sequence[Roll], edges: Sequence[Number]) -> Cases:
+    found, parts = lines([*rolls, *map(certain, edges)])
+    origin = min(line.rays[0].start for line in found)
+    series = [line.from_origin(origin) for line in found[: len(rolls)]]
+    ranked = rankings(series, [int(edge * parts) - origin for edge in edges])
+    return [([Fraction(origin + value, parts) for value in values], chance) for values, chance in ranked]
+
+
+def _places(rolls: Sequence[Roll], edges: Sequence[Number]) -> int:
+    """From the lowest to the highest of their ends and the edges, in steps that meet every outcome."""
+    ends: list[Any] = [*edges, *[roll.quantile(0) for roll in rolls]]
+    ends += [roll.quantile(1) for roll in rolls if not roll.open_ends]
+    parts = [roll.parts if isinstance(roll, Unbounded) else denominator(finite(roll)) for roll in rolls]
+    return int((max(ends) - min(ends)) * lcm(*parts, *[edge.denominator for edge in edges]))
