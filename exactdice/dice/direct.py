@@ -7,10 +7,11 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.dice import costs
+from exactdice.dice import costs, symbols
 from exactdice.dice.distribution import Distribution, tally
 from exactdice.dice.outcomes import Outcome
 from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, check_keeping, check_order, has_sifts, window
+from exactdice.dice.records import fields_of
 from exactdice.dice.stages import Makeup, Pools
 from exactdice.dice.weighing import Weighted, by_face
 
@@ -60,12 +61,19 @@ def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
         return Distribution.in_order(methods.hand_sets(list(cards.values()), size))
     if query.asks is not Asks.TOTAL:
         return None
+    if size > 1 and not query.score and all(map(_is_record_of_numbers, cards)):
+        totals = symbols.hand_total(cards, size)
+        return Distribution.in_order(totals, numeric=False) if totals else None
     by_points = Counter[Any]()
     for face, number in cards.items():
         by_points[query.score(face) if query.score else face] += number
     if all(type(points) is int for points in by_points) and (found := methods.hand_total(by_points, size)):
         return Distribution.in_order(found)
     return None
+
+
+def _is_record_of_numbers(card: Outcome) -> bool:
+    return bool(fields_of(card)) and all(type(amount) is int for amount in card)
 
 
 def _of_dice(dice: Makeup, view: View, query: Query) -> Distribution | None:

@@ -23,25 +23,41 @@ class _Digit(NamedTuple):
 
 def total(groups: Sequence[tuple[int, Weighted]]) -> dict[Outcome, int]:
     """The weights, ascending, of the sum of so many of each kind of die."""
-    faces = alike([face for _, die in groups for face in die])
-    fields, remaining = fields_of(faces[0]), iter(faces)
-    dice = [[(next(remaining), weight) for weight in die.values()] for _, die in groups]
-    counts = [count for count, _ in groups]
-    digits = [_digit([[face[i] for face, _ in die] for die in dice], counts) for i in range(len(fields))]
-    found = {0: 1}
-    for kind, die in enumerate(dice):
+    packing, found = _Packing(groups), {0: 1}
+    for kind, (count, _) in enumerate(groups):
+        packed = packing.die(kind) if count == 1 else methods.repeat(packing.die(kind), count)
+        found = methods.add(found, packed) if kind else dict(sorted(packed.items()))
+    return packing.records(found)
+
+
+def hand_total(cards: Weighted, size: int) -> dict[Outcome, int] | None:
+    """The same for a hand from so many of each card. None if a fold would do better."""
+    packing = _Packing([(size, cards)])
+    found = methods.hand_total(packing.die(0), size)
+    return found and packing.records(found)
+
+
+class _Packing:
+    def __init__(self, groups: Sequence[tuple[int, Weighted]]) -> None:
+        faces = alike([face for _, die in groups for face in die])
+        self.fields, remaining = fields_of(faces[0]), iter(faces)
+        self.dice = [[(next(remaining), weight) for weight in die.values()] for _, die in groups]
+        by_field = [[[face[i] for face, _ in die] for die in self.dice] for i in range(len(self.fields))]
+        self.digits = [_digit(amounts, [count for count, _ in groups]) for amounts in by_field]
+
+    def die(self, kind: int) -> dict[int, int]:
         packed: dict[int, int] = {}
-        for face, weight in die:
+        for face, weight in self.dice[kind]:
             value = 0
-            for amount, digit in zip(face, digits, strict=True):
+            for amount, digit in zip(face, self.digits, strict=True):
                 value = value * digit.base + int(amount * digit.parts) - digit.lows[kind]
             packed[value] = packed.get(value, 0) + weight
-        if counts[kind] != 1:
-            packed = methods.repeat(packed, counts[kind])
-        found = methods.add(found, packed) if kind else dict(sorted(packed.items()))
-    limits.charge(costs.making_records(len(found), len(fields)))
-    records = [symbols(fields, amounts) for amounts in zip(*_columns(list(found), digits), strict=True)]
-    return dict(zip(records, found.values(), strict=True))
+        return packed
+
+    def records(self, totals: dict[int, int]) -> dict[Outcome, int]:
+        limits.charge(costs.making_records(len(totals), len(self.fields)))
+        records = [symbols(self.fields, amounts) for amounts in zip(*_columns(list(totals), self.digits), strict=True)]
+        return dict(zip(records, totals.values(), strict=True))
 
 
 def _digit(by_kind: list[list[Outcome]], counts: list[int]) -> _Digit:

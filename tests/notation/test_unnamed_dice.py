@@ -149,6 +149,13 @@ def test_a_third_hand(left, gone):
     assert found.probabilities() == every_path(play)[0]
 
 
+@pytest.mark.parametrize("size", [1, 2, 4, 6])
+def test_the_total_of_a_hand_has_every_field(size):
+    wanted, _ = every_path(lambda roll: tuple(map(sum, zip(*draw(roll, size), strict=True))))
+    found = evaluate(f"draw({size}, deck{{(rank: d3, suit: d2)}})").probabilities()
+    assert {(total.rank, total.suit): chance for total, chance in found.items()} == wanted
+
+
 def test_three_hands_are_not_listed():
     """None has an ace if their fifteen cards have none."""
     hands = "a = draw(5, cards), b = draw(5, cancel(cards, a)), c = draw(5, cancel(cards, {a + b}))"
