@@ -119,6 +119,23 @@ def test_the_moves_of_a_deep_chain_count_as_memory_before_it_ends():
     assert budget.spent < 100_000
 
 
+@pytest.mark.parametrize(
+    ("within", "over"),
+    [
+        ("d100!cap50", "d150!cap100"),
+        (
+            "let f(n) = if n == 0 then 0 else max(d100, f(n - 1)) in f(50)",
+            "let f(n) = if n == 0 then 0 else max(d300, f(n - 1)) in f(80)",
+        ),
+    ],
+)
+def test_cases_that_each_fit_in_memory_but_not_together(within, over):
+    with raised_limits(0.01):
+        assert evaluate(within).at_least(100) > 0
+        with pytest.raises(LimitError, match="bytes of memory"):
+            evaluate(over)
+
+
 def test_the_terms_that_the_cases_of_an_endless_roll_keep_count_as_memory():
     with raised_limits(0.01):
         assert evaluate("d10! + d{0:3, 1}").at_least(2000) > 0

@@ -14,7 +14,7 @@ from exactdice.combinatorics import chains
 from exactdice.dice import costs, flows
 from exactdice.dice.agreement import identity
 from exactdice.dice.arguments import numbers_in
-from exactdice.dice.distribution import as_roll, finite
+from exactdice.dice.distribution import Distribution, as_roll, finite
 from exactdice.dice.expansion import Value, mixed
 from exactdice.dice.flows import State
 from exactdice.dice.outcomes import Number, Outcome, size
@@ -49,6 +49,7 @@ class Chain:
         self._highest: Number = 0
         self._ends: dict[Hashable, State] = {}
         self._moves, self._circles = 0, 1  # the ends are the first circle
+        self._held = 0.0  # bytes in the rolls that the states and ends give
         self._is_marked = False
 
     def mark(self, marks: Iterable[Any]) -> None:
@@ -62,6 +63,8 @@ class Chain:
     def value_of(self, state: State) -> Value:
         """Of a state whose circle is complete."""
         value = flows.value_of(state)
+        if state.key not in self.known and flows.key_of(value) not in self._ends:
+            self._hold(value)
         self.known[state.key] = state
         return value
 
@@ -169,8 +172,14 @@ class Chain:
 
     def _end(self, value: Value) -> State:
         if (key := flows.key_of(value)) not in self._ends:
+            self._hold(value)
             self._ends[key] = State(None, value)
         return self._ends[key]
+
+    def _hold(self, value: Value) -> None:
+        if isinstance(value, Distribution):
+            self._held += costs.table(len(value.weight_of), value.total_weight.bit_length(), costs.STATES).memory
+            limits.charge(limits.Cost(costs.STATES, memory=self._held))
 
     def _wait(self, state: State, keys: tuple[Hashable, ...]) -> _Search:
         """Work out those of these states that do not lead back. If all do, there is no linear system to solve."""

@@ -83,14 +83,18 @@ class Distribution(Roll):
         rolls = [finite(roll) for _, roll in cases]
         shares = [Fraction(share, roll.total_weight) for (share, _), roll in zip(cases, rolls, strict=True)]
         scale = lcm(*{share.denominator for share in shares})
-        limits.charge(costs.blending(sum(len(roll.weight_of) for roll in rolls), scale.bit_length()))
+        most = sum(len(roll.weight_of) for roll in rolls)
+        limits.charge(costs.blending(most, scale.bit_length()))
         factors = [share.numerator * (scale // share.denominator) for share in shares]
         scaled = zip(factors, rolls, strict=True)
         if all(roll.numeric for roll in rolls):  # which need no check that they agree
             weights: dict[Outcome, int] = defaultdict(int)
+            may_not_fit = not limits.fits(costs.table(most, scale.bit_length(), costs.CASES))
             for factor, roll in scaled:
                 for x, weight in roll.weight_of.items():
                     weights[x] += weight * factor
+                if may_not_fit:
+                    limits.charge(costs.table(len(weights), scale.bit_length(), costs.CASES))
             return tally(weights.items())
         return tally((x, weight * factor) for factor, roll in scaled for x, weight in roll.weight_of.items())
 
