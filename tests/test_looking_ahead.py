@@ -7,7 +7,7 @@ from math import inf
 
 import pytest
 
-from exactdice import DiceError, LimitError, d, evaluate, limits, raised_limits, table
+from exactdice import DiceError, Distribution, LimitError, d, evaluate, limits, raised_limits, table
 from exactdice.combinatorics import chains, costs, methods, series
 from exactdice.combinatorics.dealing import Dice
 from exactdice.combinatorics.fold import Reader
@@ -119,21 +119,18 @@ def test_the_moves_of_a_deep_chain_count_as_memory_before_it_ends():
     assert budget.spent < 100_000
 
 
-@pytest.mark.parametrize(
-    ("within", "over"),
-    [
-        ("d100!cap50", "d150!cap100"),
-        (
-            "let f(n) = if n == 0 then 0 else max(d100, f(n - 1)) in f(50)",
-            "let f(n) = if n == 0 then 0 else max(d300, f(n - 1)) in f(80)",
-        ),
-    ],
-)
-def test_cases_that_each_fit_in_memory_but_not_together(within, over):
+def test_the_rolls_that_the_states_of_a_rule_give_count_as_memory():
+    best = "let f(n) = if n == 0 then 0 else max(d300, f(n - 1)) in f({})"
     with raised_limits(0.01):
-        assert evaluate(within).at_least(100) > 0
+        assert evaluate(best.format(20)).probability(1) == Fraction(1, 300**20)
         with pytest.raises(LimitError, match="bytes of memory"):
-            evaluate(over)
+            evaluate(best.format(80))
+
+
+def test_small_cases_with_long_shares_are_refused_if_their_blend_would_not_fit():
+    cases = [(Fraction(1, 100**place), d(100) + 100 * place) for place in range(150)]
+    with raised_limits(0.01), pytest.raises(LimitError, match="bytes of memory"):
+        Distribution.blend(cases)
 
 
 def test_the_terms_that_the_cases_of_an_endless_roll_keep_count_as_memory():

@@ -175,7 +175,8 @@ def _most_of_each(part: Part) -> dict[Kind, int]:
 
 def most_hands(part: Part) -> int:
     """A bound on how many there are, which takes no list of them. The part must be finite."""
-    if isinstance(part, Kind | Countless):
+    assert not isinstance(part, Countless)
+    if isinstance(part, Kind):
         return 1
     if isinstance(part, Either):
         return sum(most_hands(inner) for _, inner in part.cases)

@@ -102,7 +102,7 @@ class Binder:
         return lru_cache(maxsize=4)(_rolls)
 
     def let(self, step: Step, let: Let) -> Value:
-        """The evaluator passes over one that is bound at once, unless it has been handed a sight or may be ranked."""
+        """One that can be bound at once comes here only if it has been handed a sight, or is in a contest."""
         if result := ranked.by_ranking(step, let):
             return step.take(result)
         uses = uses_of(let, step.as_pool)
@@ -209,7 +209,7 @@ class Binder:
             return step.evaluator.evaluate(let.body, names, step.as_pool)
         cases = self._splitter.split(sight, list(dict.fromkeys(asked.values())))
         limits.charge(costs.trying_cases(len(cases), 3 * let.body.size, rounds=1))
-        reads = [read for read in asked if may_ask_more(read, sight)]
+        reads = list(filter(may_ask_more, asked))
         return either((share, self._answering(step, let, names | case.names(), case, reads)) for share, case in cases)
 
     def _try_each(self, step: Step, let: Let, cases: Sequence[Case]) -> Result:

@@ -29,6 +29,11 @@ def named_cases(cases: int) -> Cost:
     return Cost(LETS, 25 * cases)
 
 
+def rolling_in_advance() -> Cost:
+    """What a roll is worth that may never be read."""
+    return Cost(LETS, 100_000)
+
+
 def ranking_endless_rolls() -> Cost:
     """What it is worth, since the rates of their series multiply and the cost shows only as it goes."""
     return Cost(LETS, scaled(10_000_000))

@@ -7,12 +7,13 @@ they have 3,200,000 rolls. A name may have a bonus, as in `a + 2 > b`, if it has
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import lcm, prod
+from math import lcm
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics.rankings import rankings
-from exactdice.dice.distribution import as_roll, certain, denominator, finite
+from exactdice.dice.distribution import Distribution, as_roll, certain, denominator, finite
+from exactdice.dice.expansion import Value
 from exactdice.dice.outcomes import Number, checked
 from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, lines
@@ -23,7 +24,7 @@ from exactdice.notation.step import Step
 from exactdice.notation.sums import Sum, Unknown, sums_of
 from exactdice.notation.syntax import Let, Name, Node
 from exactdice.notation.uses import chain_of, uses_of
-from exactdice.notation.values import Names
+from exactdice.notation.values import Failed, Names
 
 Cases: TypeAlias = list[tuple[list[Fraction], Fraction]]  # values that stand for a ranking, with its chance
 
@@ -63,6 +64,8 @@ def _contest(let: Let, as_pool: bool) -> Contest | None:
         return None
     if not all(keys.isdisjoint(one.value.free()) for one in lets):
         return None
+    if all(uses_of(one, as_pool).in_place for one in lets):  # they have no cases to save
+        return None
     return Contest(lets, tests, _with_stand_ins(chain[: chain.index(lets[-1]) + 1], lets))
 
 
@@ -94,11 +97,11 @@ def by_ranking(step: Step, let: Let) -> Result | None:
         return None
     if not (bonuses := _bonuses(contest, step.names)) or (edges := _edges(contest, bonuses, step.names)) is None:
         return None
-    rolled = [step.result(one.value) for one in contest.lets]
-    if not all(map(_can_rank, rolled)):
+    rolled = [_rolled(step, one) for one in contest.lets]
+    if not all(_can_rank(value) and not trace.reads for value, trace in rolled):  # an Open roll may be in several
         return None
     rolls = [as_roll(value) + bonus for (value, _), bonus in zip(rolled, bonuses, strict=True)]
-    if not (cases := _cases_if_quicker(rolls, edges, _usual_cases(contest, rolls, step.as_pool))):
+    if not (cases := _cases_if_quicker(contest, rolls, edges, step.as_pool)):
         return None
     limits.charge(costs.trying_cases(len(cases), let.body.size, rounds=1))
 
@@ -139,41 +142,49 @@ def _edges(contest: Contest, bonuses: Sequence[Number], names: Names) -> list[Nu
     return sorted(found)
 
 
-def _can_rank(result: Result) -> bool:
-    if isinstance(roll := result.value, Roll):
-        return bool(roll.numeric) and "lowest" not in roll.open_ends and not result.trace.reads
+def _rolled(step: Step, let: Let) -> Result:
+    """A name that is read once may be read in no branch that is taken, so it is not worth much work."""
+    if not uses_of(let, step.as_pool).in_place:
+        return step.result(let.value)
+    try:
+        return limits.attempted(lambda: step.result(let.value), costs.rolling_in_advance())
+    except LimitError as error:
+        return Result(Failed(error))
+
+
+def _can_rank(roll: Value) -> bool:
+    if isinstance(roll, Roll):
+        return bool(roll.numeric) and "lowest" not in roll.open_ends
     return type(roll) in (int, Fraction)
 
 
-def _usual_cases(contest: Contest, rolls: Sequence[Roll], as_pool: bool) -> int | None:
-    """About how many there are without ranking. None if there may be no end to them.
-
-    A name that is read once has just one, and a name whose rivals are all fixed by then has its zones.
-    """
-    if sum(bool(roll.open_ends) for roll in rolls) > 1:
-        return None
-    cases, fixed = list[int](), set[Unknown]()
-    for let, roll in zip(contest.lets, rolls, strict=True):
-        if not uses_of(let, as_pool).in_place and not roll.open_ends:
-            fixed.add(name := Unknown(let))
-            own, outcomes = [one for one in contest.tests if name in one.factors], len(finite(roll).weight_of)
-            has_zones = all(fixed.issuperset(_names_in(one)) for one in own)
-            cases.append(min(outcomes, 2 * len(own) + 1) if has_zones else outcomes)
-    return prod(cases)
-
-
-def _cases_if_quicker(rolls: Sequence[Roll], edges: Sequence[Number], usual: int | None) -> Cases:
+def _cases_if_quicker(contest: Contest, rolls: Sequence[Roll], edges: Sequence[Number], as_pool: bool) -> Cases:
+    """Endless rolls are dear to rank, so that is tried only if one has two such rivals, which no margin can serve."""
     if (places := _places(rolls, edges)) > _FAR:
         return []
-    if usual is None:
-        with suppress(LimitError):
-            return limits.attempted(lambda: _cases(rolls, edges), costs.ranking_endless_rolls())
+    if endless := {Unknown(let) for let, roll in zip(contest.lets, rolls, strict=True) if roll.open_ends}:
+        pairs = {frozenset(endless.intersection(_names_in(one))) for one in contest.tests}
+        if any(sum(name in pair for pair in pairs if len(pair) == 2) > 1 for name in endless):
+            with suppress(LimitError):
+                return limits.attempted(lambda: _cases(rolls, edges), costs.ranking_endless_rolls())
         return []
-    bits = sum(finite(roll).total_weight.bit_length() for roll in rolls if not roll.open_ends)
-    cost = costs.ranking(len(rolls), len(edges), places, bits)
-    if cost.steps > costs.named_cases(usual).steps or not limits.fits(cost):
+    dice = list(map(finite, rolls))
+    cost = costs.ranking(len(dice), len(edges), places, sum(die.total_weight.bit_length() for die in dice))
+    if cost.steps > costs.named_cases(_usual_cases(contest, dice, as_pool)).steps or not limits.fits(cost):
         return []
     return _cases(rolls, edges)
+
+
+def _usual_cases(contest: Contest, dice: Sequence[Distribution], as_pool: bool) -> int:
+    """A name that is read once has just one, and a name whose rivals are all fixed by then has its zones."""
+    cases, fixed = 1, set[Unknown]()
+    for let, die in zip(contest.lets, dice, strict=True):
+        if not uses_of(let, as_pool).in_place:
+            fixed.add(name := Unknown(let))
+            own = [one for one in contest.tests if name in one.factors]
+            has_zones = all(fixed.issuperset(_names_in(one)) for one in own)
+            cases *= min(len(die.weight_of), 2 * len(own) + 1) if has_zones else len(die.weight_of)
+    return cases
 
 
 def _cases(rolls: Sequence[Roll], edges: Sequence[Number]) -> Cases:

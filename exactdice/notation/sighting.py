@@ -72,10 +72,10 @@ def next_looks(evaluator: Evaluating, reads: Sequence[Node], names: Names, sight
     return found
 
 
-def may_ask_more(read: Node, sight: Sight) -> bool:
-    """Than the first thing that it asks. It cannot, unless some setting of it hangs on a pool."""
+def may_ask_more(read: Node) -> bool:
+    """Than the first thing that it asks. It cannot if all its settings are written as numbers."""
     asked = question(read)
-    return not asked or any(not setting.free().isdisjoint(sight.pools) for setting in asked.settings)
+    return not asked or any(setting.integer is None for setting in asked.settings)
 
 
 def _show(evaluator: Evaluating, read: Node, names: Names) -> None:

@@ -10,6 +10,7 @@ import pytest
 from exactdice import DiceError, UnboundedError, evaluate
 from exactdice.limits import Budget, Cost
 from exactdice.notation import costs, ranked
+from exactdice.notation.environment import STANDARD
 from tests.notation.test_margins import exploding
 from tests.oracle import every_path
 
@@ -59,7 +60,11 @@ NEAR_MISSES = {
 
 def written(rng, dice, extra, rule):
     names, bonus = [*"abce"[: len(dice)]], {name: rng.choice([0, 0, 1, -2]) for name in "abce"}
-    texts, tests = zip(*[comparison(rng, names, bonus) for _ in range(5)], strict=True)
+    all_three = (
+        "a + {a} > min(b + {b}, c + {c})".format(**bonus),
+        lambda v: v["a"] + bonus["a"] > min(v["b"] + bonus["b"], v["c"] + bonus["c"]),
+    )
+    texts, tests = zip(all_three, *[comparison(rng, names, bonus) for _ in range(4)], strict=True)
     bound = [f"{name} = {die}" for name, die in zip(names, dice, strict=True)]
     bound.insert(rng.randint(0, len(dice)), "other = d2")
     body = " + ".join(f"{2**place} * ({text})" for place, text in enumerate(texts))
@@ -92,8 +97,8 @@ def test_finite_rolls_match_exactly(batch, rankings):
 @pytest.mark.parametrize("seed", range(12))
 def test_exploding_rolls_match_but_for_the_rarest(seed):
     rng = random.Random(seed)
-    dice = [*rng.choices([*ENDLESS], k=2), rng.choice([*ENDLESS, "d4"])]
-    text, play = written(rng, rng.sample(dice, 3), "0", lambda v: 0)
+    dice = [*rng.choices([*ENDLESS], k=3), *rng.choice([[], ["d1"]])]
+    text, play = written(rng, dice, "0", lambda v: 0)
     wanted, left_out = every_path(play, rarest=10**6)
     found = evaluate(text)
     assert left_out < Fraction(1, 500)
@@ -128,6 +133,29 @@ def test_ties_are_rolled_again():
 def test_an_exploding_roll_from_outside_is_still_one_roll():
     with pytest.raises(UnboundedError):
         evaluate("let x = d6! in let a = x + d4, b = x + d6, c = d8! in (a > b) + (b > c) + (c > a)")
+
+
+def test_a_roll_with_no_lowest_outcome_goes_the_usual_way():
+    def play(roll):
+        return -exploding(roll, 4) > max(exploding(roll, 4), exploding(roll, 4)) - 9
+
+    found = evaluate("let a = -d4!, b = d4!, c = d4! in a > max(b, c) - 9")
+    assert found.chance() == every_path(play, rarest=10**6)[0][True]  # the paths left out have passed 9
+
+
+def test_exploding_rolls_that_meet_only_a_finite_one_are_not_ranked(rankings):
+    found = evaluate("let a = d4, b = d6!, c = d6!, e = d6! in a > b and a > c and a > e")
+    assert (found.chance(), rankings) == (Fraction(1 + 8 + 27, 4 * 216), [])
+
+
+def test_a_ranked_roll_keeps_its_caveat(rankings):
+    text = 'let a = tree("1d12", steps=6).damage, b = d6, c = d6 in (a > b) + (b > c) + (c > a)'
+    assert any("floor" in note for note in STANDARD.compile(text).answer().caveats)
+    assert rankings
+
+
+def test_a_name_that_no_branch_reads_may_be_over_a_limit():
+    assert evaluate("let a = d6, b = d6, c = (d3000)d20 in if a > 6 then c > b else a > b").chance() == Fraction(15, 36)
 
 
 def test_a_name_that_is_no_number_gives_its_own_fault():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from exactdice import DiceError, LimitError, Unbounded, d, evaluate, mechanic
+from exactdice.combinatorics import chains
 from exactdice.limits import Budget
 from tests.notation.test_against_enumeration import BATCHES, seeds
 
@@ -236,6 +237,15 @@ def test_calls_with_a_wide_argument_that_many_states_share(text, moves):
 
     rules = f"hit() = d{{0, 1, 2:2, 3..6, 8}}, f(a, b) = if a <= 0 or b <= 0 then 3 * a + b else 1 + ({text})"
     assert evaluate(f"let {rules} in f(14, 11)").mean() == wanted(14, 11)
+
+
+def test_shared_calls_make_no_circle_larger(monkeypatch):
+    """All 25 places on the board lead to each other. By symmetry it is as often left upward as downward."""
+    sizes, system = [], chains.System
+    monkeypatch.setattr(chains, "System", lambda size, *rest: sizes.append(size) or system(size, *rest))
+    walk = "f(a, b) = if abs(a) > 2 or abs(b) > 2 then a else f(a + d9 - 5, b + d9 - 5)"
+    assert evaluate(f"let {walk} in f(0, 0)").mean() == 0
+    assert sizes == [25]
 
 
 def test_a_long_duel_of_wide_rolls_is_little_work():

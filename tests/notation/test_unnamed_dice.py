@@ -156,6 +156,21 @@ def test_the_total_of_a_hand_has_every_field(size):
     assert {(total.rank, total.suit): chance for total, chance in found.items()} == wanted
 
 
+def test_a_hand_from_what_part_of_another_leaves():
+    def play(roll):
+        cards = [1, 1, 2, 2, 3, 3]
+        first = [cards.pop(roll(range(len(cards)))) for _ in range(2)]
+        return max(first) + 10 * roll([*cards, min(first)])
+
+    found = evaluate("let k = deck{1..3: 2}, a = draw(2, k), c = draw(1, cancel(k, a kh1)) in highest(a) + 10 * c")
+    assert found.probabilities() == every_path(play)[0]
+
+
+def test_a_rolled_setting_beside_a_contest_lists_no_pool():
+    found = evaluate("let a = 12d10, b = 12d10 in 0 * wins(a, b) + count(a, d2)")
+    assert found.mean() == Fraction(12, 10)
+
+
 def test_three_hands_are_not_listed():
     """None has an ace if their fifteen cards have none."""
     hands = "a = draw(5, cards), b = draw(5, cancel(cards, a)), c = draw(5, cancel(cards, {a + b}))"
