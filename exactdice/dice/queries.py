@@ -86,7 +86,8 @@ class Window(NamedTuple):
 
     def within(self, above: int, size: int) -> "Window":
         """Its share of the `size` dice that follow the `above` highest."""
-        first, last = (min(max(place - above, 0), size) for place in (self.skip, self.skip + self.keep))
+        first = min(max(self.skip - above, 0), size)
+        last = min(max(self.skip + self.keep - above, 0), size)
         return Window(first, last - first)
 
     def cuts(self, size: int) -> tuple[Cut, ...]:
