@@ -129,12 +129,16 @@ def face_set(step: Step, node: syntax.FaceSet) -> Value:
 
 def pool_of(step: Step, node: Node, user: str) -> Any:
     value = step.value(node, as_pool=True)
-    if not isinstance(value, Readable):
-        raise node.error(
-            f"{user} needs a pool of dice, such as 4d6 or {{2d6 + d8}}, but {node.text} is one value; "
-            "to choose among totals, list them: {2d6 + 1, d12}"
-        )
-    return value
+    if isinstance(value, Readable):
+        return value
+    advice = "to choose among totals, list them: {2d6 + 1, d12}"
+    terms = node.operands if isinstance(node, syntax.Arithmetic) and set(node.symbols) == {"+"} else []
+    if terms and all(isinstance(step.result(term, as_pool=True).value, Readable) for term in terms):
+        joined, listed = ("{" + between.join(term.text for term in terms) + "}" for between in (" + ", ", "))
+        advice = offer(Rewrite(joined, "for all their dice"), Rewrite(listed, "to choose among their totals"))
+    raise node.error(
+        f"{user} needs a pool of dice, such as 4d6 or {{2d6 + d8}}, but {node.text} is one value; {advice}"
+    )
 
 
 def braces(step: Step, node: syntax.Braces) -> Value:

@@ -58,6 +58,8 @@ def other_readings(tree: Node) -> list[str]:
                 found += _on_empty_ranges(node)
             case Modified():
                 found += [*_on_subtotals(node), *_on_each_modifier(node), *_on_their_order(node)]
+            case Call() if node.function.gives_dice:
+                found += _on_listed_hands(node.arguments[-1], bindings)
             case Dice():
                 found += [*_on_sides(node), *_on_faces(node, bindings)]
             case Arithmetic(symbols=symbols) if "/" in symbols and node not in rounded:
@@ -189,6 +191,14 @@ def _on_subtotals(node: Modified) -> Iterator[str]:
             joined = "{" + " + ".join(item.text for item in node.pool.items) + "}"
             advice = offer(Rewrite(_with(joined, node.modifiers), "to choose among single dice"), instead_of=node)
             yield "With commas, each subtotal stands as one die; " + advice + "."
+
+
+def _on_listed_hands(node: Node, bindings: Bindings) -> Iterator[str]:
+    if isinstance(node, Braces) and len(node.items) > 1:
+        values = [bindings.get(item.key) if isinstance(item, Name) else item for item in node.items]
+        if all(isinstance(value, Call) and value.function.gives_dice for value in values):
+            joined = Rewrite("{" + " + ".join(item.text for item in node.items) + "}", "for the cards themselves")
+            yield "With commas, each hand's total stands as one card; " + offer(joined, instead_of=node) + "."
 
 
 def _pool_text(node: Modified) -> str:
