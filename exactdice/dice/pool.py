@@ -381,7 +381,7 @@ def pool(count: int | Roll, die: int | Roll | Sequence[Any]) -> Pool:
         return Pool(Together(((number_of_dice(count), each),)))
     if count.open_ends:
         if count.at_least(0) < 1 or (whole := floor(count)) != count:
-            raise needs_cap("an exploding number of dice that may be a fraction, or under 0,")
+            raise DiceError("the number of dice must be a whole number, 0 or more; put floor or max(..., 0) around it")
         return Pool(Countless(whole, each))
     limits.charge(costs.numbers_of_dice(len(finite(count).weight_of), finite(count).total_weight.bit_length()))
     sizes = count.listing().chances

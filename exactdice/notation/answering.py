@@ -70,12 +70,17 @@ def _if_quicker(
 
     listing = unnamed.listing(view for view, _ in looks)
     contests = {cut for cut in cuts_in(looks) if is_against(cut) and not is_joining(cut)}
+    hands = sorted((hand for hand in more if type(hand) is unnamed.Dealt), key=lambda hand: len(hand.before))
+    can_list = True
     try:
         rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)
-        hands = sorted((hand for hand in more if type(hand) is unnamed.Dealt), key=lambda hand: len(hand.before))
         rolls *= prod(most_rolls(more[hand]) for hand in hands[:-1])  # a list would go on to those too
-        return limits.attempted(folded, costs.listing_a_pool(rolls, len(contests)))
-    except DiceError:
+        cost = costs.listing_a_pool(rolls, len(contests))
+        can_list = len(hands) < 2 or limits.fits(cost)
+        return limits.attempted(folded, cost)
+    except DiceError as error:
+        if isinstance(error, LimitError) and not can_list:
+            raise
         raise listing from None
 
 

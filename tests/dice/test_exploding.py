@@ -77,7 +77,6 @@ def test_equality_is_of_whole_distributions():
         "10 / d6!",
         "(d4!)d6kh2",
         "(d4!)dF",
-        "let a = d4! in if mod(a, 2) == 0 then (a / 2)d6 else 0",
         "let a = d4! in (a)d6 + a",
         "let r = (d2!)d2 in count(r, 1) * count(r, 2)",
         "largest_set(3d6!)",
@@ -130,8 +129,9 @@ def test_an_exploding_number_of_dice(text):
 
 @pytest.mark.parametrize("count", ["d6! - 2", "d6! / 2", "-d6!"])
 def test_an_exploding_number_of_dice_must_be_whole(count):
-    with pytest.raises(UnboundedError, match="a fraction, or under 0"):
+    with pytest.raises(DiceError, match="whole number, 0 or more"):
         evaluate(f"({count})d6")
+    assert evaluate(f"(max(floor({count}), 0))d6").at_least(0) == 1
 
 
 READ_TWICE_IN_ONE_CASE = {
