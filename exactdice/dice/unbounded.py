@@ -278,9 +278,14 @@ class Unbounded(Roll):
         return f"<Unbounded roll with no {' and no '.join(self.open_ends)} outcome>"
 
 
+def common_parts(rolls: Sequence[Roll]) -> int:
+    """The fewest to the unit in which all their outcomes can be counted."""
+    return lcm(*[roll.parts if isinstance(roll, Unbounded) else denominator(finite(roll)) for roll in rolls])
+
+
 def lines(rolls: Sequence[Roll]) -> tuple[list[Line], int]:
     """The rolls on one line of integers, and how many of those make a unit."""
-    parts = lcm(*[roll.parts if isinstance(roll, Unbounded) else denominator(finite(roll)) for roll in rolls])
+    parts = common_parts(rolls)
 
     def line_of(roll: Roll) -> Line:
         if isinstance(roll, Unbounded):

@@ -70,7 +70,7 @@ def _if_quicker(
 
     listing = unnamed.listing(view for view, _ in looks)
     contests = {cut for cut in cuts_in(looks) if is_against(cut) and not is_joining(cut)}
-    hands = sorted((hand for hand in more if type(hand) is unnamed.Dealt), key=lambda hand: len(hand.before))
+    hands = [hand for hand in more if type(hand) is unnamed.Dealt]
     can_list = True
     try:
         rolls = min((most_rolls(named[key]) for key in named if key in listing.args and key not in once), default=1)

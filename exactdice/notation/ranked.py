@@ -7,16 +7,15 @@ they have 3,200,000 rolls. A name may have a bonus, as in `a + 2 > b`, if it has
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from math import lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics.rankings import rankings
-from exactdice.dice.distribution import Distribution, as_roll, certain, denominator, finite
+from exactdice.dice.distribution import Distribution, as_roll, certain, finite
 from exactdice.dice.expansion import Value
 from exactdice.dice.outcomes import Number, checked
 from exactdice.dice.roll import Roll
-from exactdice.dice.unbounded import Unbounded, lines
+from exactdice.dice.unbounded import common_parts, lines
 from exactdice.errors import LimitError
 from exactdice.notation import compared, costs
 from exactdice.notation.results import Result, either
@@ -197,7 +196,6 @@ def _cases(rolls: Sequence[Roll], edges: Sequence[Number]) -> Cases:
 
 def _places(rolls: Sequence[Roll], edges: Sequence[Number]) -> int:
     """From the lowest to the highest of their ends and the edges, in steps that meet every outcome."""
-    ends: list[Any] = [*edges, *[roll.quantile(0) for roll in rolls]]
-    ends += [roll.quantile(1) for roll in rolls if not roll.open_ends]
-    parts = [roll.parts if isinstance(roll, Unbounded) else denominator(finite(roll)) for roll in rolls]
-    return int((max(ends) - min(ends)) * lcm(*parts, *[edge.denominator for edge in edges]))
+    rolls = [*rolls, *map(certain, edges)]
+    ends = [roll.quantile(0) for roll in rolls] + [roll.quantile(1) for roll in rolls if not roll.open_ends]
+    return int((max(ends) - min(ends)) * common_parts(rolls))

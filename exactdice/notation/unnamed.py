@@ -84,7 +84,7 @@ def first_hand(source: Hashable) -> Hashable:
 
 
 def pools_of(views: Sequence[View], named: Mapping[Hashable, Pool]) -> dict[Hashable, Pool]:
-    """The dice in these views that have no name."""
+    """The dice in these views that have no name. Hands come in the order that they are dealt."""
     sources = dict.fromkeys(source for view in views for source in sources_of(view))
     hands = sorted((source for source in sources if type(source) is Dealt), key=lambda hand: len(hand.before))
     for first in set(map(first_hand, hands)):
