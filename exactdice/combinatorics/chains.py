@@ -120,11 +120,11 @@ def _foresee_visits(circles: Circles, moves: Weighted, start: Hashable) -> None:
         for weight, to in moves[state]:
             last = weight.leading_coefficient()
             reached = total + weight.degree(), rarity + log2(int(last.q)) - log2(abs(int(last.p)))
-            highest[to] = _either(reached, highest.get(to, (-1, 0)))
+            highest[to] = _higher(reached, highest.get(to, (-1, 0)))
 
 
-def _either(a: tuple[int, float], b: tuple[int, float]) -> tuple[int, float]:
-    """The higher total; or, if they are the same, with both chances added up."""
+def _higher(a: tuple[int, float], b: tuple[int, float]) -> tuple[int, float]:
+    """Of two totals, each with its rarity: the b of one in 2^b. If they are the same, their chances add up."""
     if a[0] != b[0]:
         return max(a, b)
     return a[0], min(a[1], b[1]) - log2(1 + 2 ** -abs(a[1] - b[1]))

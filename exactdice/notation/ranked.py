@@ -50,22 +50,35 @@ def _contest(let: Let, as_pool: bool) -> Contest | None:
     chain = list(chain_of(let))
     if len(chain) < _FEWEST or uses_of(let, as_pool).pool:
         return None
-    names, tests, sums = [Unknown(let)], list[Sum](), [one for one in sums_of(let, as_pool) if not one.is_a_repeat]
-    for place, name in enumerate(names):  # which grow meanwhile
-        for one in sums:
-            if name in (own := _names_in(one)) and set(own).isdisjoint(names[:place]):
-                if not _is_of_ranks(one):
-                    return None
-                tests.append(one)
-                names += [other for other in own if other not in names]
-    lets, keys = [one for one in chain if Unknown(one) in names], {one.key for one in chain}
-    if len(lets) < max(len(names), _FEWEST) or len(keys) < len(chain):
-        return None
-    if not all(keys.isdisjoint(one.value.free()) for one in lets):
+    names, tests = _compared_with(Unknown(let), sums_of(let, as_pool))
+    lets = [one for one in chain if Unknown(one) in names]
+    are_bound_together = len(lets) == len(names)
+    if len(lets) < _FEWEST or not are_bound_together or not _are_independent(lets, chain):
         return None
     if all(uses_of(one, as_pool).in_place for one in lets):  # they have no cases to save
         return None
     return Contest(lets, tests, _with_stand_ins(chain[: chain.index(lets[-1]) + 1], lets))
+
+
+def _compared_with(first: Unknown, sums: Sequence[Sum]) -> tuple[list[Unknown], list[Sum]]:
+    """That name, its rivals, theirs and so on, with all their tests. Empty if any of them is used in another way."""
+    names, tests = [first], list[Sum]()
+    for place, name in enumerate(names):  # which grow meanwhile
+        for one in sums:
+            own = _names_in(one)
+            if name not in own or one.is_a_repeat or not set(own).isdisjoint(names[:place]):
+                continue
+            if not _is_of_ranks(one):
+                return [], []
+            tests.append(one)
+            names += [other for other in own if other not in names]
+    return names, tests
+
+
+def _are_independent(lets: Sequence[Let], chain: Sequence[Let]) -> bool:
+    """Whether they can all be rolled before the chain: none reads a name of it, and no name of it hides another."""
+    keys = {one.key for one in chain}
+    return len(keys) == len(chain) and all(keys.isdisjoint(one.value.free()) for one in lets)
 
 
 def _names_in(one: Sum) -> list[Unknown]:
@@ -158,12 +171,11 @@ def _can_rank(roll: Value) -> bool:
 
 
 def _cases_if_quicker(contest: Contest, rolls: Sequence[Roll], edges: Sequence[Number], as_pool: bool) -> Cases:
-    """Endless rolls are dear to rank, so that is tried only if one has two such rivals, which no margin can serve."""
+    """Endless rolls are dear to rank, so that is tried only where nothing else will serve."""
     if (places := _places(rolls, edges)) > _FAR:
         return []
     if endless := {Unknown(let) for let, roll in zip(contest.lets, rolls, strict=True) if roll.open_ends}:
-        pairs = {frozenset(endless.intersection(_names_in(one))) for one in contest.tests}
-        if any(sum(name in pair for pair in pairs if len(pair) == 2) > 1 for name in endless):
+        if any(len(_rivals_of(name, contest) & endless) > 1 for name in endless):  # a margin allows just one
             with suppress(LimitError):
                 return limits.attempted(lambda: _cases(rolls, edges), costs.ranking_endless_rolls())
         return []
@@ -172,6 +184,10 @@ def _cases_if_quicker(contest: Contest, rolls: Sequence[Roll], edges: Sequence[N
     if cost.steps > costs.named_cases(_usual_cases(contest, dice, as_pool)).steps or not limits.fits(cost):
         return []
     return _cases(rolls, edges)
+
+
+def _rivals_of(name: Unknown, contest: Contest) -> set[Unknown]:
+    return {other for own in map(_names_in, contest.tests) if name in own for other in own} - {name}
 
 
 def _usual_cases(contest: Contest, dice: Sequence[Distribution], as_pool: bool) -> int:
