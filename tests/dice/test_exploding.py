@@ -127,6 +127,14 @@ def test_an_exploding_number_of_dice(text):
     assert all(0 <= found.probability(outcome) - chance <= left_out for outcome, chance in wanted.items())
 
 
+def test_the_mean_of_an_exploding_number_of_dice_is_a_product_of_means():
+    """A d3! has 3, and a d4 has 2/3 hits. The attack hits half the time, and then adds a die."""
+    per_die = F(2, 3)
+    wanted = [3 * F(3, 2), 2 * F(-3, 4), per_die**2, (per_die + F(1, 2)) * per_die]
+    wanted += [per_die * F(5, 3) + 1, per_die * F(4, 3)]
+    assert [evaluate(text).mean() for text in COUNTED_BY_AN_EXPLOSION] == wanted
+
+
 @pytest.mark.parametrize("count", ["d6! - 2", "d6! / 2", "-d6!"])
 def test_an_exploding_number_of_dice_must_be_whole(count):
     with pytest.raises(DiceError, match="whole number, 0 or more"):
