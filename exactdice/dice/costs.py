@@ -3,7 +3,7 @@
 Sums, keeps and folds are costed where they are done, in `combinatorics`. These are the loops in Python around them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any
@@ -171,12 +171,23 @@ def runs_of_extras(runs: int, states: int) -> Cost:
     return Cost(_EXTRAS, ahead=runs * states * next_extra(1).steps)
 
 
-def counting_extras(reach: int, runs: Iterable[tuple[int, Fraction]]) -> Cost:
-    """The chance of each number of them is reduced about ten times. It has a power of each run's chance to go on."""
-    bits = sum(weight_bits(again.denominator, count + reach // 2) for count, again in runs)
-    return reducing(10 * reach, min(bits, VAST), _EXTRAS)
-
-
 def next_extra(faces: int) -> Cost:
     """For each face, an addition to a total that may be endless."""
     return Cost(_EXTRAS, 3 * _SMALL_ROLL * faces)
+
+
+def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, Fraction]], with_rest: bool) -> Cost:
+    """For each face, a case for each way to share the dice before it among the `kinds` of the faces so far.
+
+    Its chance is a sum of up to `reach` fractions, with powers of each run's chance to go on. The rest is endless.
+    """
+    cases, met = 0, set[int]()
+    for kind in kinds:
+        cases += sharings(reach - 1, len(met) + 1)
+        met.add(kind)
+    too_few = sharings(reach - 1, len(met) + 1)
+    bits = min(sum(weight_bits(again.denominator, count + reach // 2) for count, again in runs), VAST)
+    each = _SMALL_ROLL + len(kinds) + (10 + reach) * fraction_steps(bits)
+    if with_rest:
+        each += 10 * _SMALL_ROLL
+    return Cost(_EXTRAS, min(cases, VAST) * each + min(too_few, VAST) * 5 * fraction_steps(bits), bits=bits)

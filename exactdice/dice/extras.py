@@ -1,59 +1,55 @@
-"""Keeping and dropping among the endless extra dice of an explosion."""
+"""Keeping and dropping among the endless extra dice of an explosion.
+
+Only the few highest and lowest extras can be near a cut. Each other one is surely dropped, if a cut keeps a fixed
+number, and surely kept if the cuts only drop. So hold those few, and let the rest pass into a sum.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 from exactdice import limits
-from exactdice.dice import costs
-from exactdice.dice.conditions import Faces, Score, parted
-from exactdice.dice.distribution import Distribution, certain, finite, mixture, needs_cap
+from exactdice.dice import costs, one_end
+from exactdice.dice.conditions import Score
+from exactdice.dice.distribution import Distribution, certain, mixture, needs_cap
 from exactdice.dice.groups import Groups, add_up
-from exactdice.dice.outcomes import Outcome, number
-from exactdice.dice.parts import Die, Extras, how_many, total
-from exactdice.dice.queries import Cut
+from exactdice.dice.hands import Hand, ends_of
+from exactdice.dice.outcomes import Outcome, number, order
+from exactdice.dice.parts import Die, Extras, Together, total
+from exactdice.dice.queries import Cut, check_keeping
 from exactdice.dice.roll import Roll
 
+Runs = tuple[tuple[int, Extras], ...]
 Held = tuple[Outcome, ...]  # faces of extra dice, ascending
 Totals = list[tuple[Fraction, Roll]]
 Case = tuple[Fraction, Groups, Roll]  # a chance, the dice that the cuts may reach, and what the others add
-Points = Callable[[Outcome], Outcome]  # what an extra die adds, once it is out of reach of the cuts
 
 
-def near_cuts(runs: Sequence[tuple[int, Extras]], cuts: Sequence[Cut], score: Score | None) -> list[Case]:
-    """Some runs of extras, as finitely many cases.
+class Reach(NamedTuple):
+    """How many extras the cuts can reach at each end, and whether they keep all the others."""
 
-    Only the few highest and lowest extras can be near a cut. Each other one is surely dropped, if a cut keeps a fixed
-    number, and surely kept if the cuts only drop. So hold those few, and let the rest pass into a running sum.
-    """
-    reach = sum(cut.dice for cut in cuts)
+    low: int
+    high: int
+    keeps_the_rest: bool
+
+
+def reach_of(cuts: Sequence[Cut], hand: Hand) -> Reach:
+    """The hand's other dice take some of the places, if they are sure to sort beyond every extra."""
     keeps = [cut for cut in cuts if cut.keeps]
-    if not keeps:
-        high = sum(cut.dice for cut in cuts if cut.highest)
-    elif keeps[0].highest:
-        high = reach
-    else:
-        high = 0
-
-    def points(face: Outcome) -> Outcome:
-        if keeps:
-            return 0
-        return score(face) if score else face
-
-    faces = {face for _, run in runs for face in _faces_of(run).weight_of}
-    if len(faces) == 1:
-        return list(_of_one_face(runs, reach, faces.pop(), points))
-    states: dict[Held, Totals] = {(): [(Fraction(1), certain(0))]}
-    for count, run in runs:
-        for left in range(count, 0, -1):
-            limits.charge(costs.runs_of_extras(left, len(states)))
-            states = dict(_follow(states, run, reach - high, high, points))
-    found: list[Case] = []
-    for held, cases in states.items():
-        dice = [(count, certain(face)) for face, count in Counter(held).items()]
-        found.append((sum((chance for chance, _ in cases), Fraction()), dice, mixture(cases)))
-    return found
+    high = sum(cut.dice for cut in cuts if (keeps[0] if keeps else cut).highest)
+    low = sum(cut.dice for cut in cuts) - high
+    extras = [_faces_of(run) for _, run in hand.runs]
+    if all(die.numeric for die in extras) and all(die.numeric for _, die in hand.dice):
+        ends = [end for die in extras for end in ends_of(die)]
+        for count, die in hand.dice:
+            highest, lowest = ends_of(die)
+            if highest <= min(ends):
+                low -= count
+            elif lowest >= max(ends):
+                high -= count
+    return Reach(max(low, 0), max(high, 0), keeps_the_rest=not keeps)
 
 
 def _faces_of(run: Extras) -> Distribution:
@@ -62,27 +58,41 @@ def _faces_of(run: Extras) -> Distribution:
     return run.die.faces
 
 
-def _of_one_face(runs: Sequence[tuple[int, Extras]], reach: int, face: Outcome, points: Points) -> Iterator[Case]:
-    """Then all that matters is how many there are."""
-    limits.charge(costs.counting_extras(reach, [(count, run.again) for count, run in runs]))
-    for has_more, (chance, extras) in parted(how_many(runs), Faces(">=", reach)).items():
-        if has_more:
-            each = number(points(face))
-            yield chance, [(reach, certain(face))], (extras - reach) * each if each else certain(0)
-        else:
-            for count, share in finite(extras).probabilities().items():
-                yield chance * share, [(count, certain(face))], certain(0)
+def near_cuts(runs: Runs, reach: Reach, score: Score | None) -> list[Case]:
+    """Some runs of extras, as finitely many cases."""
+    low, high, keeps_the_rest = reach
+    if not low and not high:
+        return [(Fraction(1), [], total(Together(runs if keeps_the_rest else ()), score))]
+    faces = sorted({face for _, run in runs for face in _faces_of(run).weight_of}, key=order, reverse=True)
+    check_keeping(faces)
+    if low and high and len(faces) > 1:
+        return list(_from_both_ends(runs, reach, score))
+    cases = one_end.held(runs, low + high, highest=bool(high), with_the_rest=keeps_the_rest)
+    return [(chance, dice, total(rest, score)) for chance, dice, rest in cases]
+
+
+def _from_both_ends(runs: Runs, reach: Reach, score: Score | None) -> Iterator[Case]:
+    """Run after run, with a state for each set of faces that may be held."""
+    states: dict[Held, Totals] = {(): [(Fraction(1), certain(0))]}
+    for count, run in runs:
+        for left in range(count, 0, -1):
+            limits.charge(costs.runs_of_extras(left, len(states)))
+            states = dict(_follow(states, run, reach, score))
+    for held, cases in states.items():
+        dice = [(count, certain(face)) for face, count in Counter(held).items()]
+        yield sum((chance for chance, _ in cases), Fraction()), dice, mixture(cases)
 
 
 def _follow(
-    states: dict[Held, Totals], run: Extras, low: int, high: int, points: Points
+    states: dict[Held, Totals], run: Extras, reach: Reach, score: Score | None
 ) -> Iterator[tuple[Held, Totals]]:
     """Roll one run of extras to its end.
 
     A new die either leaves the held dice as they were, which may happen any number of times, or pushes them
     outward, which cannot be undone. So taking the states from the inside out visits each once.
     """
-    faces = _faces_of(run)
+    faces, (low, high, _) = _faces_of(run), reach
+    points = score or number
 
     def outwardness(held: Held) -> tuple[int, Fraction]:
         return len(held), Fraction(sum(map(number, held[low:])) - sum(map(number, held[:low])))

@@ -49,14 +49,15 @@ def kept_from(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Roll:
 
 
 def _with_extras(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Iterator[tuple[Number, Groups, Roll]]:
-    near_cuts = cache(lambda *runs: extras.near_cuts(runs, cuts, score))
-    for weight, dice, runs in hands:
-        if not runs:
-            yield weight, dice, _NOTHING
+    near_cuts = cache(extras.near_cuts)
+    for hand in hands:
+        if not hand.runs:
+            yield hand.weight, hand.dice, _NOTHING
             continue
-        limits.charge(costs.keeping_hands(len(near_cuts(*runs))))
-        for chance, near, more in near_cuts(*runs):
-            yield weight * chance, [*dice, *near], more
+        cases = near_cuts(tuple(hand.runs), extras.reach_of(cuts, hand), score)
+        limits.charge(costs.keeping_hands(len(cases)))
+        for chance, near, more in cases:
+            yield hand.weight * chance, [*hand.dice, *near], more
 
 
 def _depths(kinds: set[Roll]) -> dict[Roll, int]:

@@ -16,7 +16,6 @@ from tests.notation.generated_pools import cancel, wins
 from tests.oracle import every_path, faces
 
 D3, D4 = faces(3), faces(4)
-ENDLESS = 99  # a cap that no path reaches before it is too rare to follow
 
 
 def rolled(roll, count, sides):
@@ -139,34 +138,77 @@ def test_one_short_fold_is_enough(text):
     assert budget.spent < 50_000
 
 
-@pytest.mark.parametrize("cuts", ["kh0", "kh2", "kl2", "dl1 kl2", "dh1 kh2"])
-@pytest.mark.parametrize("face", [1, 2, 4])
-def test_a_keep_among_endless_extras_of_one_face(face, cuts):
-    """Past three of them, more make no difference. So a die may as well stop at its fourth, on any other face."""
-
-    def die(roll):
-        shown = [roll(D4)]
-        while shown[-1] == face:
-            shown.append(roll(D4 if len(shown) < 4 else [other for other in D4 if other != face]))
-        return shown
-
-    wanted, _ = every_path(lambda roll: sum(after(cuts, die(roll) + die(roll))))
-    assert evaluate(f"2d4!(={face}) {cuts}").probabilities() == wanted
+# Each die's faces, and those on which it explodes.
+ENDLESS_POOLS = {
+    "2d4!": [(D4, [4])] * 2,
+    "2d4!(=2)": [(D4, [2])] * 2,
+    "2d4!(>=3)": [(D4, [3, 4])] * 2,
+    "2d5!{2, 3, 5}": [(faces(5), [2, 3, 5])] * 2,
+    "2d{2, 3, 3, 4}!(<=3)": [([2, 3, 3, 4], [2, 3])] * 2,
+    "{d4!(>=3) + d5!(>=3)}": [(D4, [3, 4]), (faces(5), [3, 4, 5])],
+    "{d4! + d3! + d{3, 5}}": [(D4, [4]), (D3, [3]), ([3, 5], [])],
+}
 
 
-@pytest.mark.parametrize("cuts", ["dh1", "dl2", "dh1 dl1"])
-@pytest.mark.parametrize(("suffix", "triggers"), [("!", [4]), ("!(=2)", [2]), ("!(>=3)", [3, 4])])
-def test_a_drop_among_endless_extras(suffix, triggers, cuts):
-    """A path that is too rare to follow has seven dice that exploded, and keeps five of them at least."""
-    found, _ = every_path(lambda roll: sum(after(cuts, exploded(roll, 2, D4, triggers, ENDLESS))), rarest=4**7)
-    roll = evaluate(f"2d4{suffix} {cuts}")
-    for total in range(5 * min(triggers)):
-        assert roll.probability(total) == found.get(total, 0)
+def at_one_end(dice, end):
+    """The dice that the cut `end` leaves. One that explodes and changes nothing may as well not have been rolled."""
+
+    @cache
+    def from_here(die, held):
+        if die == len(dice):
+            return {held: Fraction(1)}
+        sides, triggers = dice[die]
+        moves = [(die + (face not in triggers), tuple(after(end, [*held, face]))) for face in sides]
+        moves = [move for move in moves if move != (die, held)]
+        found = Counter()
+        for move in moves:
+            found.update({left: chance / len(moves) for left, chance in from_here(*move).items()})
+        return found
+
+    return from_here(0, ())
 
 
-def test_a_keep_among_endless_extras_of_two_faces():
-    """Whatever 3s come between, a die next shows a 4 with 1/3, or else ends. So 20 rolls in 27 have under two."""
-    assert evaluate("2d4!(>=3)kh2").probability(8) == Fraction(7, 27)
+@pytest.mark.parametrize("cuts", ["kh0", "kh1", "kh3", "kl1", "kl4", "dl1 kl2", "dh2 kh2", "kh4 kl2", "kl3 dl1"])
+@pytest.mark.parametrize("pool", ENDLESS_POOLS)
+def test_a_keep_among_endless_extras(pool, cuts):
+    totals, counts = Counter(), Counter()
+    for dice, chance in at_one_end(ENDLESS_POOLS[pool], "kh4" if "kh" in cuts else "kl4").items():
+        totals[sum(after(cuts, dice))] += chance
+        counts[after(cuts, dice).count(3)] += chance
+    assert evaluate(f"{pool} {cuts}").probabilities() == totals
+    assert evaluate(f"{pool} {cuts} cs=3").probabilities() == counts
+
+
+@cache
+def rolls_of_up_to_ten_dice(pool):
+    dice, found, rolls = ENDLESS_POOLS[pool], Counter(), {(0, ()): Fraction(1)}
+    for _ in range(10):
+        following = Counter()
+        for (die, shown), chance in rolls.items():
+            sides, triggers = dice[die]
+            for face in sides:
+                following[die + (face not in triggers), tuple(sorted([*shown, face]))] += chance / len(sides)
+        found.update({shown: chance for (die, shown), chance in following.items() if die == len(dice)})
+        rolls = {(die, shown): chance for (die, shown), chance in following.items() if die < len(dice)}
+    return found
+
+
+@pytest.mark.parametrize("cuts", ["dh1", "dh3", "dl2", "dl3", "dh1 dl1", "dh1 dl3"])
+@pytest.mark.parametrize("pool", ENDLESS_POOLS)
+def test_a_drop_among_endless_extras(pool, cuts):
+    """Any longer roll keeps seven dice at least, of which at most two show under 2."""
+    totals = Counter()
+    for dice, chance in rolls_of_up_to_ten_dice(pool).items():
+        totals[sum(after(cuts, dice))] += chance
+    roll = evaluate(f"{pool} {cuts}")
+    assert [roll.probability(total) for total in range(12)] == [totals[total] for total in range(12)]
+
+
+@pytest.mark.parametrize("text", ["10d20!(>=10)dl2", "10d20!(>=11)kh5", "10d100!(>=50)kl3", "10d20!(>=11)dh2"])
+def test_extras_of_many_faces_are_little_work(text):
+    with Budget() as budget:
+        evaluate(text).at_least(50)
+    assert budget.spent < 200_000
 
 
 @pytest.mark.parametrize("form", ["{}kh1", "let r = {} in highest(r)"])
