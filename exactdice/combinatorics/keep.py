@@ -13,7 +13,7 @@ from operator import add, mul
 from typing import NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits
+from exactdice.combinatorics.sums import Weights, digits, make_room
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -130,6 +130,7 @@ def best_by_shifts(problem: Keep) -> Rounds:
     is the same for every face.
     """
     count, keep, bits = problem.groups[0][0], problem.keep, digit_bits(problem.groups)
+    make_room(bits * problem.sums)
     bottom, total, powers = shortest(problem)[0], big.fmpz(), [big.fmpz(1) << bits * (keep - 1)]
     packed_bottom = bottom(big.fmpz(1) << bits)
     for _ in range(keep - 1):

@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
-from exactdice.combinatorics.sums import digits
+from exactdice.combinatorics.sums import digits, make_room
 
 States = dict[Left, Any]  # by the dice left in each group, the weights of the sums so far, packed in one number
 Multiples = list[tuple[fmpz, int]]  # packed weights, each with a factor
@@ -37,6 +37,7 @@ def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly
     """
     bits = digit_bits(problem.groups)
     short = state_bits(problem, bits)
+    make_room(bits * problem.sums)
     packed, total = fmpz(), fmpz_poly()
     for lowest, filled in _filled(problem, short, worth or range(problem.keep + 1)):
         if short < bits:

@@ -17,6 +17,7 @@ Weights = dict[int, int]  # outcome to weight, ascending
 Given = Mapping[int, int]  # the same, where it is only read
 
 _LONG = 1500  # bits, from which FLINT's quicker products make up for handing the numbers over
+_LONG_PACKED = 400_000  # bits, of which a few numbers outgrow the freed memory that a new process keeps
 
 
 def for_products(weights: Iterable[int], bits: int) -> Iterable[Any]:
@@ -44,6 +45,22 @@ def digits(number: int, bits: int) -> list[int]:
     size = bits // 8
     data = number.to_bytes(size * -(-number.bit_length() // bits))
     return list(starmap(int.from_bytes, iter_unpack(f"{size}s", data)))[::-1]
+
+
+def make_room(bits: int) -> None:
+    """Before work on packed numbers of up to that size, which are made and freed at every step."""
+    if bits > _LONG_PACKED:
+        _free_a_large_block()
+
+
+@cache
+def _free_a_large_block() -> None:
+    """glibc keeps freed memory only up to twice the largest block yet freed, if that was under 32 MB.
+
+    The rest goes back to the system, and to fetch it again at every step can take ten times as long as the arithmetic.
+    This block is never touched, so it takes neither time nor room.
+    """
+    bytes(30_000_000)
 
 
 def unpacked(number: int, bits: int) -> Weights:
