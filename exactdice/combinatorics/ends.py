@@ -16,6 +16,7 @@ from math import comb
 
 from flint import fmpz, fmpz_poly
 
+from exactdice.combinatorics import sums
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept
 from exactdice.combinatorics.spans import by_length
 
@@ -38,7 +39,7 @@ def all_but_ends(problem: Keep) -> Rounds:
         for faces, parts in alike.items():
             first = min(start for start, _ in parts)
             short = sum((part.left_shift(start - first) for start, part in parts), fmpz_poly())
-            total += (short * fmpz_poly(list(faces)) ** (count - most_outside(problem))).left_shift(first)
+            total += (short * sums.raised(fmpz_poly(list(faces)), count - most_outside(problem))).left_shift(first)
         yield []
     yield total.right_shift(raised)
 

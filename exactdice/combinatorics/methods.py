@@ -111,7 +111,10 @@ def repeat(die: Given, count: int) -> Weights:
         return sums.weights_of(sums.plain(span + 1, count), lowest * count, step)
     by_pairs = costs.repeat_by_pairs(len(die), count, bits)
     by_power = costs.repeat_by_power(span, len(die), count, bits)
-    ways = {"pairs": by_pairs, "power": by_power, "recurrence": costs.repeat_by_recurrence(len(die), length, bits)}
+    ways = {"pairs": by_pairs, "power": by_power}
+    if by_power.steps > _TRIFLING + 5 * len(die):
+        terms = len(sums.reaches(*sums.power_equation(die, count, step))) + 1
+        ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
     if span > _GAPPED * len(die):
         points = [(face - lowest) // step for face in die]
         all_kept = Keep([(count, list(die.values()))], points, 0, count, length)

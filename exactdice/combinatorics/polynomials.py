@@ -102,7 +102,7 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     That is worked in whole numbers. Let B be 1 + c x^gap + ...; then term i of 1 / B^n is a sum of products of at most
     i / gap of its coefficients, which gives a common denominator.
     """
-    if terms <= _FEW or top.length() + bottom.length() > _SHORT:
+    if terms <= _FEW or top.length() + bottom.length() > max(_SHORT, terms / 4):
         return power(expand(top, bottom, terms), exponent, terms)
     lowest = min(_whole_terms(top))
     if (terms := terms - exponent * lowest) <= 0:
@@ -111,12 +111,14 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     a, b = times(top, bottom), (top.derivative() * bottom - top * bottom.derivative()) * exponent
     scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
     size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
-    cost = series_costs.series_power_by_recurrence(len(left := _whole_terms(a * scale)), terms, size)
+    sides = sums.shortened(_whole_terms(a * scale), _whole_terms(b * scale))
+    cost = series_costs.series_power_by_recurrence(len(sums.reaches(*sides)) + 1, terms, size)
     if cost.steps > series_costs.series_power_by_squaring(exponent, terms, size).steps:
         return power(expand(top, bottom, terms), exponent, terms).left_shift(exponent * lowest)
     limits.charge(cost)
     below = top.denom() ** exponent * bottom.denom() ** factors
-    found = sums.solution(left, _whole_terms(b * scale), repeat(0, terms - 1), int(top[0] ** exponent * below))
+    (first,) = sums.for_products([int(top[0] ** exponent * below)], size)
+    found = sums.solution(*sides, repeat(0, terms - 1), first)
     return Poly(found, below).left_shift(exponent * lowest)
 
 

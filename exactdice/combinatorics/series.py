@@ -30,7 +30,8 @@ class Series:
 
     A threshold needs only the first terms, and a mean only `moment`, the sum of i times term i. A variance needs
     `bend` too, the second derivative at 1. The ratio itself can be far larger than any of these. `finite` says that
-    the series is a polynomial, and `size` counts the coefficients of a ratio that was given outright.
+    the series is a polynomial, and `size` counts the coefficients of a ratio that was given outright, or of a
+    product of those.
 
     `reach(share)` is a guess, from the low side, at the index beyond which lies that share of the mass. It spares a
     search the dear terms that it would only have to work out again, and has no bearing on any figure.
@@ -161,7 +162,7 @@ class Series:
 
         if self.size + other.size <= _SHORT:
             return Series.of(*ratio())
-        return Series(
+        product = Series(
             self.mass * other.mass,
             lambda n: times(self.terms(n), other.terms(n), n),
             ratio,
@@ -169,13 +170,15 @@ class Series:
             bend=lambda: self.bend() * other.mass + 2 * self.moment() * other.moment() + self.mass * other.bend(),
             reach=cache(reach),  # or else each product in a chain of them would double the work
         )
+        product.size = self.size + other.size
+        return product
 
     def __pow__(self, count: int) -> "Series":
         def bend() -> Fraction:
             return count * self.mass ** (count - 2) * (self.mass * self.bend() + (count - 1) * self.moment() ** 2)
 
         def terms(n: int) -> Poly:
-            if self.size <= _SHORT:
+            if self.size <= max(_SHORT, n / 4):
                 return poly.ratio_power(*self.ratio(), count, n)
             return poly.power(self.terms(n), count, n)
 

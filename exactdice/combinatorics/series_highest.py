@@ -87,7 +87,7 @@ def by_recurrence(last: LastKept, power: Callable[[int], Poly]) -> Poly:
     rest = fmpz_poly()
     for sign, weight, die in ((1, under, top + on * bottom), (-1, on + under, top)):
         ways = sign * keep * comb(count, keep) * weight ** (count - keep + 1)
-        rest += (die ** (keep - 1)).mul_low(slope, terms) * ways
+        rest += sums.raised(die, keep - 1, terms).mul_low(slope, terms) * ways
     first = ways_by_better(count, keep, on, under)[0] * bottom[0] ** (keep - 1)
     return Poly(sums.polynomial_solution(a, b, rest, first, terms), better.denom() ** (keep - 1))
 

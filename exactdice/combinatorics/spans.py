@@ -24,7 +24,7 @@ from typing import NamedTuple
 from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept, shortest, ways_on_one_face
-from exactdice.combinatorics.sums import polynomial_solution
+from exactdice.combinatorics.sums import polynomial_solution, raised
 
 
 class Span(NamedTuple):
@@ -53,7 +53,9 @@ def by_recurrence(problem: Keep) -> Rounds:
     ((count, _),), _, skip, keep, _ = problem
     dropped, square, total = count - skip - keep, shortest(problem)[0] ** 2, fmpz_poly()
     dropping, skipping, both = (_Losing(keep, *lost, square) for lost in [(dropped, 0), (0, skip), (dropped, skip)])
-    power = lru_cache(maxsize=1)(lambda *faces: fmpz_poly(list(faces)) ** keep)  # a fair die has one for each length
+    power = lru_cache(maxsize=1)(
+        lambda *faces: raised(fmpz_poly(list(faces)), keep)
+    )  # a fair die has one for each length
     for spans in by_length(problem):
         for span in spans:
             within = power(*span.faces.coeffs())

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import accumulate, chain, compress, islice, repeat, starmap
-from math import comb, gcd
+from math import comb, gcd, inf
 from operator import add, floordiv, mul, sub
 from struct import iter_unpack
 from typing import Any
@@ -18,6 +18,9 @@ Given = Mapping[int, int]  # the same, where it is only read
 
 _LONG = 1500  # bits, from which FLINT's quicker products make up for handing the numbers over
 _LONG_PACKED = 400_000  # bits, of which a few numbers outgrow the freed memory that a new process keeps
+_LONG_RUN = 8  # faces, under which no recurrence can be made shorter
+_MANY = 30  # faces and dice, under which FLINT's own power is always the quicker
+_FACES_A_REACH = 8  # that it gets through in the time that a recurrence in Python takes for one
 
 
 def for_products(weights: Iterable[int], bits: int) -> Iterable[Any]:
@@ -145,12 +148,51 @@ def random_power(die: Given, counts: Given, step: int) -> Weights:
 
 
 def power_by_recurrence(die: Given, count: int, step: int) -> Weights:
-    """For a die with few faces, however far apart: f = P^n has P f' = n P' f."""
+    """For a die with few faces however far apart, or with few runs of equally likely ones."""
+    lowest, sums = min(die), count * (max(die) - min(die)) // step + 1
+    found = solution(*power_equation(die, count, step), repeat(0, sums - 1), die[lowest] ** count)
+    return weights_of(found, lowest * count, step)
+
+
+def power_equation(die: Given, count: int, step: int = 1) -> tuple[Given, Given]:
+    """The a and b of a f' = b f, for f = P^n: they are P and n P'. Powers are counted from the lowest face."""
     lowest = min(die)
     faces = {(face - lowest) // step: weight for face, weight in die.items()}
-    slopes = {power - 1: count * power * weight for power, weight in faces.items() if power}
-    found = solution(faces, slopes, repeat(0, count * max(faces)), faces[0] ** count)
-    return weights_of(found, lowest * count, step)
+    return shortened(faces, {power - 1: count * power * weight for power, weight in faces.items() if power})
+
+
+def shortened(a: Given, b: Given) -> tuple[Given, Given]:
+    """Both sides of such an equation, times (1 - x)^2 if that leaves fewer terms.
+
+    Of a run of equal weights it leaves only the ends, and likewise of a run that rises evenly, as their slopes do.
+    """
+    if len(a) < _LONG_RUN:
+        return a, b
+    return min((a, b), (_bends(a), _bends(b)), key=lambda sides: len(reaches(*sides)))
+
+
+def _bends(terms: Given) -> Weights:
+    powers = {power + more for power in terms for more in range(3)}
+    found = {power: terms.get(power, 0) - 2 * terms.get(power - 1, 0) + terms.get(power - 2, 0) for power in powers}
+    return {power: bend for power, bend in found.items() if bend}
+
+
+def reaches(a: Given, b: Given) -> set[int]:
+    """How far back lie the coefficients from which each of a `solution` follows."""
+    return {power for power in a if power} | {power + 1 for power in b}
+
+
+def raised(die: big.fmpz_poly, count: int, terms: int | None = None) -> big.fmpz_poly:
+    """A power, or at least its first `terms`. For each one FLINT takes a product for each face, or about as long."""
+    if min(count, len(die)) < _MANY:
+        return die**count
+    faces = weights_of(die, 0, 1)
+    a, b = power_equation(faces, count)
+    if _FACES_A_REACH * len(reaches(a, b)) > min(len(faces), 2 * count):
+        return die**count
+    lowest = min(faces)
+    last = min(count * die.degree(), terms or inf) - count * lowest
+    return big.fmpz_poly(solution(a, b, repeat(0, int(last)), die[lowest] ** count)).left_shift(count * lowest)
 
 
 def solution(a: Given, b: Given, rest: Iterable[Any], first: Any, start: int = 0) -> list[Any]:
@@ -161,7 +203,7 @@ def solution(a: Given, b: Given, rest: Iterable[Any], first: Any, start: int = 0
     Comparing coefficients, i a(0) g(i) is rest(i - 1) and the sum of (b(d - 1) - (i - d) a(d)) g(i - d) over d > 0.
     So each takes a small product for each term of a and b, which are given by their powers.
     """
-    distances = {power for power in a if power} | {power + 1 for power in b}
+    distances = reaches(a, b)
     reach = max(distances, default=0)
     found = [0] * reach + [first]
     for d in distances:  # each reads `found` as it grows, d places behind its end

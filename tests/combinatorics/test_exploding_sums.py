@@ -45,6 +45,16 @@ def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
     assert [polynomials.fraction(found[place]) for place in range(terms)] == added(one, count, terms - 1)
 
 
+@pytest.mark.parametrize("text", ["3d20!", "3d20!!"])
+def test_large_dice_by_a_short_recurrence(text, monkeypatch):
+    monkeypatch.setattr(series_costs, "series_power_by_squaring", lambda *_: Cost("squaring", inf))
+    monkeypatch.setattr(polynomials, "_FEW", 0)
+    monkeypatch.setattr(series, "_SHORT", 0)
+    over, roll = exploding(20, [20]), evaluate(text)
+    wanted = added([0, *(over(face - 1) - over(face) for face in range(1, 201))], 3, 200)
+    assert [roll.probability(total) for total in range(200, 0, -1)] == wanted[:0:-1]
+
+
 def test_many_dice(monkeypatch):
     monkeypatch.setattr(polynomials, "_FEW", 100)
     over, roll = exploding(2, [2]), evaluate("32d2!")

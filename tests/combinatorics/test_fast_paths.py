@@ -7,6 +7,7 @@ from itertools import combinations, combinations_with_replacement, product
 from math import comb, factorial, prod
 
 import pytest
+from flint import fmpz_poly
 
 from exactdice import Distribution, evaluate, raised_limits
 from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, runs, sets, spans, sparse, sums
@@ -62,6 +63,30 @@ def test_sums(seed):
     for (x, v), (y, w) in product(die.items(), other.items()):
         wanted[x + y] += v * w
     assert same(methods.add(die, other), dict(sorted(wanted.items())))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_powers_of_dice_with_runs_of_equal_weights(seed, monkeypatch):
+    monkeypatch.setattr(sums, "_MANY", 0)
+    monkeypatch.setattr(sums, "_FACES_A_REACH", 0)
+    rng = random.Random(seed)
+    row = [0] * (seed % 3) + [rng.randint(1, 3)] + [rng.randint(0, 3)] * rng.randint(0, 3) + [rng.randint(1, 3)] * 12
+    die, count = {face: weight for face, weight in enumerate(row) if weight}, rng.randint(1, 4)
+    assert len(sums.reaches(*sums.power_equation(die, count))) < len(die) - 1
+    wanted = tallied([(count, row)], sum)
+    assert same(sums.power_by_recurrence(die, count, 1), wanted)
+    spaced = sums.power_by_recurrence({3 * face - 7: weight for face, weight in die.items()}, count, 3)
+    assert same(spaced, {3 * total - 7 * count: weight for total, weight in wanted.items()})
+    for terms in (None, 1, 9):
+        found = sums.raised(fmpz_poly(row), count, terms)
+        assert all(found[total] == wanted.get(total, 0) for total in range(terms or 100))
+
+
+def test_many_large_rerolled_dice_are_little_work():
+    """A die shows 1 in one way, and 2 in 101."""
+    with Budget(500_000):
+        found = evaluate("400d100ro1")
+    assert found.probability(402) == Fraction(400 * 101 + comb(400, 2) * 101**2, 100**800)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
