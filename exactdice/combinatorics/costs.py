@@ -159,7 +159,7 @@ def best_by_shifts(problem: Keep, bits: int) -> Cost:
         steps += faces * keep * keep * bits * product_steps(bits) / 30_000
     else:
         terms = (terms + 1) // 2  # on average, half of the faces are better
-    return _keeping(problem, bits, steps + keep * terms * (faces / 3 + _area(problem) * bits / 42_000))
+    return _keeping(problem, bits, steps + keep * terms * (faces / 3 + _area(problem) * bits / 75_000))
 
 
 def by_recurrence(problem: Keep, bits: int) -> Cost:
@@ -191,22 +191,25 @@ def _spans(problem: Keep) -> _Spans:
     if not problem.skip:
         return _Spans(*from_best, *from_best)
     width = sum(score * (2 * place - len(scores) + 1) for place, score in enumerate(scores))
-    from_any = len(scores) * (len(scores) + 1) // 2, width
-    if len(set(weights)) == 1 and len(weights) == len(scores) == scores[-1] + 1:
-        return _Spans(*from_any, *from_best)
-    return _Spans(*from_any, *from_any)
+    many = len(scores) * (len(scores) + 1) // 2
+    # Within a run of r equally likely faces, r - w spans have the width w, and all but one of them are repeats.
+    runs = [len(list(run)) for _, run in groupby((weights[i], point + i) for i, point in enumerate(problem.points))]
+    return _Spans(many, width, many - sum(comb(run, 2) for run in runs), width - sum(comb(run, 3) for run in runs))
 
 
 def _power_steps(problem: Keep, bits: int) -> float:
-    """For each coefficient of a power, FLINT takes a small product for each term of a short die, or else squares."""
-    return (bits + 50) * min(len(problem.points), problem.keep, 60) / 7000
+    """For each coefficient of a power, FLINT takes a small product for each term of a short die, or else squares.
+
+    A recurrence takes as long as about ten of those for each end of a run.
+    """
+    return (bits + 50) * min(len(problem.points), problem.keep, 60, 10 * shortest(problem)[1]) / 14_000
 
 
 def best_of_plain(problem: Keep, bits: int) -> Cost:
     """For each face, round j adds j + 1 products with a small factor: keep^2 / 2 of them, at half a step or more."""
     product = product_steps(bits // 2) / 2 + bits / 4000
     each = 0.5 + min(1, problem.keep / len(problem.points) / 2) + problem.keep * product / 2
-    return _keeping(problem, bits, len(problem.points) * problem.keep * each)
+    return _keeping(problem, bits, 0.6 * len(problem.points) * problem.keep * each)
 
 
 def all_but_ends(problem: Keep, bits: int) -> Cost:
