@@ -23,6 +23,7 @@ from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.line import Line, Ray
 from exactdice.combinatorics.linear import System
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
 
@@ -72,7 +73,7 @@ def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fracti
                     chance, share = (above, below), here * above / below
                 if to not in places:
                     flowing[to] += share
-    return {end: poly.fraction(chance) for end, chance in flowing.items()}
+    return {end: fraction(chance) for end, chance in flowing.items()}
 
 
 def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tuple[int, Fraction]]]) -> list[Fraction]:
@@ -81,7 +82,7 @@ def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tup
     for state, chance in at_once:
         inflow[state] = inflow[state] + poly.rational(chance)
     inner = [(state, to, Poly([poly.rational(chance)])) for state, own in enumerate(moves) for to, chance in own]
-    return [poly.fraction(visits[0]) for visits in _circling(inflow, inner, 1)]
+    return [fraction(visits[0]) for visits in _circling(inflow, inner, 1)]
 
 
 def _visits(circles: Circles, moves: Weighted, start: Hashable, terms: int) -> dict[Hashable, Poly]:
@@ -192,7 +193,7 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
         if end not in endless:
             length = denominators()[end][1]
             return Series.of(terms(length)[end].truncate(length))
-        mass, moment = (poly.fraction(near_one[end][order]) for order in (0, 1))
+        mass, moment = (fraction(near_one[end][order]) for order in (0, 1))
         return Series.following(
             mass, lambda count: terms(count + 1)[end].truncate(count), lambda: denominators()[end], lambda: moment
         )

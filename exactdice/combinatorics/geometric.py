@@ -16,6 +16,7 @@ from flint import fmpq, fmpz
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, times
 from exactdice.combinatorics.sums import sharings
 
@@ -78,7 +79,7 @@ def sums(
     for (r, fall), row in rows.items():
         total += share(r) * sum(row) / (1 - fall)
         limits.charge(series_costs.adding_fraction(total.q.bit_length(), fall.q.bit_length()))
-    return poly.fraction(total / scale)
+    return fraction(total / scale)
 
 
 def _parts(tail: Ratio, period: int, falls: list[fmpq]) -> tuple[Parts, fmpz]:

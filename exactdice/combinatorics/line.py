@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, times
 from exactdice.combinatorics.series import Series, total
 from exactdice.combinatorics.series_keep import kept_series
@@ -84,6 +85,14 @@ class Line:
             found += beyond if ray.sign > 0 else ray.chances.mass - beyond
         return found
 
+    def values(self, lowest: int, highest: int) -> list[int]:
+        """Those from `lowest` to `highest` that are possible."""
+        found = set[int]()
+        for sign, start, series in self.rays:
+            places = series.possible(max(0, max(sign * lowest, sign * highest) - start + 1))
+            found.update(sign * (start + place) for place in places)
+        return [value for value in range(lowest, highest + 1) if value in found]
+
     def chances(self, lowest: int, highest: int) -> Iterator[tuple[int, Fraction]]:
         """The possible values from `lowest` to `highest`, with their chances."""
         heads = [
@@ -93,7 +102,7 @@ class Line:
         for value in range(lowest, highest + 1):
             terms = [head[sign * value - start] for sign, start, head in heads if sign * value >= start]
             if chance := sum(terms, poly.rational(0)):
-                yield value, poly.fraction(chance)
+                yield value, fraction(chance)
 
     def moment(self) -> Fraction:
         return sum((sign * (start * c.mass + c.moment()) for sign, start, c in self.rays), Fraction())

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
 from itertools import accumulate, repeat
-from numbers import Rational
-from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mod_poly_ctx, nmod_poly
 
@@ -34,18 +32,6 @@ _SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
 
 def rational(number: int | Fraction) -> fmpq:
     return fmpq(number.numerator, number.denominator)
-
-
-@Rational.register
-class _Reduced(NamedTuple):
-    """Fraction trusts a Rational to be in its lowest terms, and so does not take quadratic time to reduce it again."""
-
-    numerator: int
-    denominator: int
-
-
-def fraction(number: fmpq) -> Fraction:
-    return Fraction(cast(Rational, _Reduced(int(number.p), int(number.q))))
 
 
 def bits(a: Poly) -> int:
@@ -164,9 +150,12 @@ def backwards(a: Poly, length: int) -> Poly:
     return Poly([*[0] * (length - a.length()), *a.numer().coeffs()[::-1]], a.denom())
 
 
-def sum_before(a: Poly, index: int) -> fmpq:
-    """Of the coefficients. Cutting `a` itself short would reduce every one of them."""
-    return fmpq(a.numer().truncate(max(0, min(index, a.length())))(1), a.denom())
+def running_sums(a: Poly) -> list[fmpz]:
+    """Of none of the coefficients, of the first and so on, over the denominator that they all have."""
+    found = [fmpz(), *a.numer().coeffs()]
+    for place in range(1, len(found)):  # in place, since the coefficients may take much of the memory
+        found[place] += found[place - 1]
+    return found
 
 
 def every(a: Poly, step: int, first: int = 0) -> Poly:

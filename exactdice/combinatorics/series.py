@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
+from itertools import pairwise
 from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, fraction, rational, times
+from exactdice.combinatorics.long_fractions import fraction, quotient
+from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, rational, times
 
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _FEW = 100  # terms of a sum of many rolls, which are quicker to find than its ratio
@@ -30,14 +32,11 @@ class Series:
 
     A threshold needs only the first terms, and a mean only `moment`, the sum of i times term i. A variance needs
     `bend` too, the second derivative at 1. The ratio itself can be far larger than any of these. `finite` says that
-    the series is a polynomial, and `size` counts the coefficients of a ratio that was given outright, or of a
-    product of those.
+    the series is a polynomial, and `size` bounds the coefficients of a ratio that takes only products to work out.
 
     `reach(share)` is a guess, from the low side, at the index beyond which lies that share of the mass. It spares a
     search the dear terms that it would only have to work out again, and has no bearing on any figure.
     """
-
-    size = inf
 
     def __init__(
         self,
@@ -48,11 +47,13 @@ class Series:
         finite: bool = False,
         bend: Callable[[], Fraction] | None = None,
         reach: Reach = _no_guess,
+        size: float = inf,
     ) -> None:
-        self.mass, self.finite, self.reach = mass, finite, reach
+        self.mass, self.finite, self.reach, self.size = mass, finite, reach, size
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
         self._known, self._first, self._tries = 0, Poly(), 0
+        self._sums: list[Any] = []
         self._ratio: Ratio | None = None
         self._moment: Fraction | None = None
 
@@ -72,14 +73,11 @@ class Series:
 
     @staticmethod
     def of(top: Poly, bottom: Poly = ONE) -> "Series":
-        mass = fraction(top(1) / bottom(1))
+        mass, size = fraction(top(1) / bottom(1)), top.length() + bottom.length()
         if bottom.degree() == 0 or top.is_zero():
             terms = top / bottom[0]
-            series = Series(mass, terms.truncate, lambda: (terms, ONE), finite=True)
-        else:
-            series = Series(mass, partial(poly.ratio_power, top, bottom, 1), lambda: (top, bottom))
-        series.size = top.length() + bottom.length()
-        return series
+            return Series(mass, terms.truncate, lambda: (terms, ONE), finite=True, size=size)
+        return Series(mass, partial(poly.ratio_power, top, bottom, 1), lambda: (top, bottom), size=size)
 
     @staticmethod
     def following(
@@ -109,8 +107,20 @@ class Series:
             self._tries += 1
             if self._tries > _TRIES:
                 count = max(count, self._known + self._known // 4)
+            self._sums = []
             self._first, self._known = self._terms(count), count
         return self._first
+
+    def _running_sums(self, count: int) -> list[Any]:
+        """Of that many terms, unless the last are 0. A search or a table asks for many of them, so they are kept."""
+        known = self._known_to(count)
+        self._sums = self._sums or poly.running_sums(known)
+        return self._sums
+
+    def possible(self, count: int) -> list[int]:
+        """The places of those among its first terms that are not 0. This reduces none of them."""
+        sums = self._running_sums(count)[: count + 1]
+        return [place for place, (before, after) in enumerate(pairwise(sums)) if before != after]
 
     def listed(self, count: int) -> Poly:
         """Its first terms, to be reduced one by one."""
@@ -132,7 +142,8 @@ class Series:
         is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(_RARE)
         if is_near or index <= 50 * self.ratio()[1].degree():
             self.foresee(index)
-            return self.mass - fraction(poly.sum_before(self._known_to(index), index))
+            sums = self._running_sums(index)
+            return self.mass - quotient(sums[min(index, len(sums) - 1)], self._known_to(index).denom())
         top, bottom = self.ratio()  # dividing by 1 - x makes running sums
         return self.mass - fraction(poly.far_term(top, bottom * Poly([1, -1]), index - 1))
 
@@ -162,16 +173,15 @@ class Series:
 
         if self.size + other.size <= _SHORT:
             return Series.of(*ratio())
-        product = Series(
+        return Series(
             self.mass * other.mass,
             lambda n: times(self.terms(n), other.terms(n), n),
             ratio,
             lambda: self.moment() * other.mass + self.mass * other.moment(),
             bend=lambda: self.bend() * other.mass + 2 * self.moment() * other.moment() + self.mass * other.bend(),
             reach=cache(reach),  # or else each product in a chain of them would double the work
+            size=self.size + other.size,
         )
-        product.size = self.size + other.size
-        return product
 
     def __pow__(self, count: int) -> "Series":
         def bend() -> Fraction:
@@ -271,6 +281,7 @@ class Series:
             known,
             lambda: counts.moment() * self.moment(),
             bend=lambda: counts.bend() * self.moment() ** 2 + counts.moment() * self.bend(),
+            size=self.size * counts.size,
         )
 
 

@@ -15,6 +15,7 @@ from flint import fmpq
 from exactdice import limits
 from exactdice.combinatorics import geometric, series_costs
 from exactdice.combinatorics import polynomials as poly
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, times
 from exactdice.combinatorics.power_sums import Tails, tail_ratio
 from exactdice.combinatorics.series import Series
@@ -26,10 +27,10 @@ def kept_mean(groups: Groups, skip: int, keep: int, onset: int, rates: Callable[
     """From the level `onset`, every tail follows its denominator. `rates` are those of `poly.rates_by_count`."""
     endless = [(count, die.after(onset)) for count, die in groups if not die.finite]
     if (later := _over_later(endless, skip, keep)) is not None:
-        return poly.fraction(_over(groups, skip, keep, onset)(1)) + later
+        return fraction(_over(groups, skip, keep, onset)(1)) + later
     bottom = reduce(poly.lcm, rates()[skip + 1 :], ONE)
     top, bottom = Series.following(Fraction(), lambda n: _over(groups, skip, keep, n), lambda: (bottom, onset)).ratio()
-    return poly.fraction(top(1) / bottom(1))
+    return fraction(top(1) / bottom(1))
 
 
 def _tail(die: Series, levels: int) -> Poly:
@@ -104,4 +105,4 @@ def _both_over(first: Ratio, second: Ratio) -> Fraction:
     (top, bottom), (other_top, other) = sorted([first, second], key=lambda ratio: -ratio[1].degree())
     order, mirror = other.degree(), poly.backwards(other, other.length())
     rest = poly.quotient_modulo(times(top, poly.backwards(other_top, order)), bottom, mirror)
-    return poly.fraction(rest[order - 1] / mirror[order])
+    return fraction(rest[order - 1] / mirror[order])

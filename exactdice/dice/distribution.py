@@ -12,6 +12,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import methods
+from exactdice.combinatorics.long_fractions import quotient
 from exactdice.dice import combining, costs, outcomes, symbols, weighing
 from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import TESTS, Number, Outcome, checked, number, truth, whole_number
@@ -149,7 +150,7 @@ class Distribution(Roll):
         >>> (d(4) > 1).probabilities()
         {False: Fraction(1, 4), True: Fraction(3, 4)}
         """
-        return {outcome: Fraction(weight, self._total) for outcome, weight in self._weights.items()}
+        return {outcome: quotient(weight, self._total) for outcome, weight in self._weights.items()}
 
     def listing(self, tail: Number = USUAL_TAIL) -> Listing:
         return Listing(Fraction(), self.probabilities(), Fraction())

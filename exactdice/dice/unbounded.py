@@ -128,25 +128,10 @@ class Unbounded(Roll):
 
     @budgeted
     def listing(self, tail: Number = USUAL_TAIL) -> Listing:
-        self._foresee_listing(tail)
-        lowest = self.quantile(tail if "lowest" in self.open_ends else 0)
-        highest = self.quantile(1 - tail if "highest" in self.open_ends else 1)
+        lowest, highest = _listed_ends(self, tail, with_chances=True)
         found = self.line.chances(int(lowest * self.parts), int(highest * self.parts))
         chances = {checked(Fraction(value, self.parts)): chance for value, chance in found}
         return Listing(1 - self.at_least(lowest), chances, 1 - self.at_most(highest))
-
-    def _foresee_listing(self, tail: Number) -> None:
-        """A listing reaches about as far as the mean, at least. This comes first: terms that are kept hide their cost.
-
-        By Cantelli's inequality, at least k^2 / (1 + k^2) of the rolls lie beyond k standard deviations short of it.
-        """
-        reaches = []
-        with suppress(LimitError), Budget().aside(_GLANCE):
-            mean = self.line.moment()
-            short = isqrt(ceil((self.line.second_moment() - mean**2) * tail / (1 - tail or 1))) + 1
-            reaches = [(chances, floor(sign * mean) - short - start) for sign, start, chances in self.line.rays]
-        for chances, count in reaches:
-            chances.foresee(count, listing=True)
 
     @budgeted
     def between(self, lowest: Number | None = None, highest: Number | None = None) -> Roll:
@@ -276,6 +261,32 @@ class Unbounded(Roll):
 
     def __repr__(self) -> str:
         return f"<Unbounded roll with no {' and no '.join(self.open_ends)} outcome>"
+
+
+@budgeted
+def listed_outcomes(roll: Unbounded) -> list[Outcome]:
+    """Those of its usual listing. To reduce their chances too can be most of the work."""
+    lowest, highest = _listed_ends(roll, USUAL_TAIL, with_chances=False)
+    values = roll.line.values(int(lowest * roll.parts), int(highest * roll.parts))
+    return values if roll.parts == 1 else [checked(Fraction(value, roll.parts)) for value in values]
+
+
+def _listed_ends(roll: Unbounded, tail: Number, with_chances: bool) -> tuple[Number, Number]:
+    """The work is foreseen first, since terms that are kept hide their cost.
+
+    A listing reaches about as far as the mean, at least. By Cantelli's inequality, at least k^2 / (1 + k^2) of the
+    rolls lie beyond k standard deviations short of it.
+    """
+    reaches = []
+    with suppress(LimitError), Budget().aside(_GLANCE):
+        mean = roll.line.moment()
+        short = isqrt(ceil((roll.line.second_moment() - mean**2) * tail / (1 - tail or 1))) + 1
+        reaches = [(chances, floor(sign * mean) - short - start) for sign, start, chances in roll.line.rays]
+    for chances, count in reaches:
+        chances.foresee(count, listing=with_chances)
+    lowest = roll.quantile(tail if "lowest" in roll.open_ends else 0)
+    highest = roll.quantile(1 - tail if "highest" in roll.open_ends else 1)
+    return lowest, highest
 
 
 def common_parts(rolls: Sequence[Roll]) -> int:

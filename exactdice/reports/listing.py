@@ -9,6 +9,8 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import difference, quotient
+from exactdice.dice import unbounded
 from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import Number, Outcome
 from exactdice.dice.roll import Roll
@@ -55,24 +57,28 @@ class Span(NamedTuple):
 def spans(roll: Roll, most: int | None = None) -> list[Span]:
     """Every outcome, with the exact remainder at an open end; or ranges of them, if there are more than `most`."""
     if not isinstance(roll, Distribution):
+        assert isinstance(roll, unbounded.Unbounded)
         return _endless(roll, most)
     outcomes, total = roll.outcomes(), roll.total_weight
     if most is not None and len(outcomes) > most and roll.numeric:
-        return _condensed(outcomes, _running_total(list(roll.weight_of.values())), total)
+        before = _running_total(list(roll.weight_of.values()))
+        ranges = _ranges(outcomes, before, total)
+        return [Span(outcomes[a], outcomes[b - 1], quotient(before(b) - before(a), total)) for a, b in ranges]
     digits = 50 + 0.6 * total.bit_length()  # in a row, most of them in the two halves of its fraction
     limits.allow(len(outcomes) * digits, limits.LISTED_DIGITS, "digits", "listing every outcome")
     return [Span(x, x, chance) for x, chance in roll.probabilities().items()]
 
 
-def _endless(roll: Roll, most: int | None) -> list[Span]:
-    under, chances, over = roll.listing()
-    if most is not None and len(chances) > most:
-        outcomes = tuple(chances)
-        found = _condensed(outcomes, lambda place: roll.at_most(outcomes[place - 1]) if place else under, 1)
+def _endless(roll: "unbounded.Unbounded", most: int | None) -> list[Span]:
+    if most is not None and len(outcomes := unbounded.listed_outcomes(roll)) > most:
+        before = cache(lambda place: roll.at_most(outcomes[place - 1]) if place else 1 - roll.at_least(outcomes[0]))
+        ranges = _ranges(outcomes, before, 1)
+        found = [Span(outcomes[a], outcomes[b - 1], difference(before(b), before(a))) for a, b in ranges]
     else:
-        found = [Span(x, x, chance) for x, chance in chances.items()]
+        found = [Span(x, x, chance) for x, chance in roll.listing().chances.items()]
     if len(found) == 1:  # nearly every roll is one outcome, so give the rest rows of their own
         only = found[0].first
+        under, _, over = roll.listing()
         near = roll.listing(min(filter(None, (under, over))) / 2).chances
         if under:
             found.insert(0, Span(None, max(x for x in near if x < only), under))
@@ -92,9 +98,9 @@ def _running_total(weights: list[int]) -> Callable[[int], int]:
     return lambda place: held[place // _STRIDE] + sum(weights[place - place % _STRIDE : place])
 
 
-def _condensed(outcomes: Sequence[Any], before: Callable[[int], Number], total: int) -> list[Span]:
-    """`before(place)` is the weight of anything under that place among the outcomes."""
-    before, places = cache(before), range(len(outcomes) + 1)
+def _ranges(outcomes: Sequence[Any], before: Callable[[int], Number], total: int) -> list[tuple[int, int]]:
+    """The places among the outcomes at which each starts and stops. `before(place)` is the weight of all under one."""
+    places = range(len(outcomes) + 1)
     low, high = before(0) + _FRINGE * total, before(len(outcomes)) - _FRINGE * total
     start = bisect_left(places, True, key=lambda place: before(place) > low) - 1
     stop = bisect_left(places, True, key=lambda place: before(place) >= high)
@@ -103,4 +109,4 @@ def _condensed(outcomes: Sequence[Any], before: Callable[[int], Number], total: 
     if type(outcomes[start]) is int:  # so that ranges begin on round numbers
         start -= min(start, outcomes[start] % width)
     edges = sorted({0, *range(start, min(stop + width, len(outcomes)), width), len(outcomes)})
-    return [Span(outcomes[a], outcomes[b - 1], Fraction(before(b) - before(a), total)) for a, b in pairwise(edges)]
+    return list(pairwise(edges))

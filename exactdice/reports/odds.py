@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import difference
 from exactdice.dice.outcomes import Outcome
 from exactdice.dice.records import as_dict, fields_of
 from exactdice.dice.roll import Roll
@@ -171,7 +172,7 @@ def _at_least(listing: list[Span], style: Style) -> list[Cell]:
     cells, chance = [], Fraction(1)
     for span in listing:
         cells.append(Cell("") if span.first is None else number_cell(chance, Measure.CHANCE, [style]))
-        chance -= span.chance
+        chance = difference(chance, span.chance)
     return cells
 
 
@@ -179,7 +180,7 @@ def _at_most(listing: list[Span], style: Style) -> list[Cell]:
     """The chance of each row's last outcome or less. An open end has no last outcome."""
     cells, chance = [], Fraction()
     for span in listing:
-        chance += span.chance
+        chance = difference(chance, -span.chance)
         cells.append(Cell("") if span.last is None else number_cell(chance, Measure.CHANCE, [style]))
     return cells
 

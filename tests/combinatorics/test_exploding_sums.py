@@ -9,8 +9,9 @@ from math import inf
 import pytest
 
 from exactdice import evaluate
-from exactdice.combinatorics import polynomials, series, series_costs
+from exactdice.combinatorics import long_fractions, polynomials, series, series_costs
 from exactdice.combinatorics.polynomials import Poly
+from exactdice.dice import unbounded
 from exactdice.limits import Cost
 from exactdice.reports.listing import spans
 from tests.combinatorics.test_exploding_keeps import exploding
@@ -42,7 +43,7 @@ def test_a_power_of_a_ratio_by_either_way(seed, squaring, monkeypatch):
     ratio = [Poly(list(map(polynomials.rational, part))) for part in (top, bottom)]
     found = polynomials.ratio_power(*ratio, count, terms)
     assert found.length() <= terms
-    assert [polynomials.fraction(found[place]) for place in range(terms)] == added(one, count, terms - 1)
+    assert [long_fractions.fraction(found[place]) for place in range(terms)] == added(one, count, terms - 1)
 
 
 @pytest.mark.parametrize("text", ["3d20!", "3d20!!"])
@@ -78,8 +79,10 @@ def test_a_rolled_number_of_exploding_dice(text, less, counts, few, monkeypatch)
     assert roll.mean() == F(sum(counts), len(counts)) * (3 - less)
 
 
-@pytest.mark.parametrize("text", ["60d6!", "5 - 40d8!", "10d6! - 9d8!", "70d6", "d300 / 7"])
-def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
+@pytest.mark.parametrize("long", [0, inf], ids=["reduced in FLINT", "in Python"])
+@pytest.mark.parametrize("text", ["60d6!", "5 - 40d8!", "10d6! - 9d8!", "3 * 60d6! / 2", "70d6", "d300 / 7"])
+def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text, long, monkeypatch):
+    monkeypatch.setattr(long_fractions, "_LONG", long)
     roll = evaluate(text)
     rows, ranges = spans(roll), spans(roll, 50)
     assert len(ranges) < 35 < len(rows)
@@ -88,6 +91,11 @@ def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text):
         assert chance == sum(row.chance for row in rows[1:-1] if first <= row.first <= last)
     if text != "d300 / 7":  # each of whose outcomes is likelier
         assert max(ranges[0].chance, ranges[-1].chance) < F(1, 2000) + F(1, 10_000)
+
+
+@pytest.mark.parametrize("text", ["d6!", "3 - d4! / 2", "2 * d6! - 4 * d4!", "d4! - 3", "if d2 == 1 then 40 else d2!"])
+def test_outcomes_are_listed_alike_without_their_chances(text):
+    assert unbounded.listed_outcomes(evaluate(text)) == list(evaluate(text).listing().chances)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,34 @@
+"""Python takes quadratic time to reduce a fraction, and FLINT far less. So the longest are reduced there."""
+
+from fractions import Fraction
+from numbers import Rational
+from typing import NamedTuple, cast
+
+from exactdice.combinatorics import big
+
+_LONG = 10_000  # bits, from which that is worth loading FLINT for
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    """Fraction trusts a Rational to be in its lowest terms, and so does not reduce it again."""
+
+    numerator: int
+    denominator: int
+
+
+def fraction(number: "big.fmpq") -> Fraction:
+    return Fraction(cast(Rational, _Reduced(int(number.p), int(number.q))))
+
+
+def quotient(above: "int | big.fmpz", below: "int | big.fmpz") -> Fraction:
+    if below.bit_length() < _LONG:
+        return Fraction(int(above), int(below))
+    return fraction(big.fmpq(above, below))
+
+
+def difference(a: Fraction, b: Fraction) -> Fraction:
+    (above, below), (other_above, other_below) = a.as_integer_ratio(), b.as_integer_ratio()
+    if min(below, other_below).bit_length() < _LONG:
+        return a - b
+    return fraction(big.fmpq(above, below) - big.fmpq(other_above, other_below))
