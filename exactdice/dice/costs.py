@@ -179,7 +179,7 @@ def next_extra(faces: int) -> Cost:
 def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, Fraction]], with_rest: bool) -> Cost:
     """For each face, a case for each way to share the dice before it among the `kinds` of the faces so far.
 
-    Its chance is a sum of up to `reach` fractions, with powers of each run's chance to go on. The rest is endless.
+    Its chance has a power of each run's chance to go on, and is reduced a few times. The rest is an endless roll.
     """
     cases, met = 0, set[int]()
     for kind in kinds:
@@ -187,7 +187,7 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
         met.add(kind)
     too_few = sharings(reach - 1, len(met) + 1)
     bits = min(sum(weight_bits(again.denominator, count + reach // 2) for count, again in runs), VAST)
-    each = _SMALL_ROLL + len(kinds) + (10 + reach) * fraction_steps(bits)
+    each = _SMALL_ROLL + len(kinds) + reach + 5 * fraction_steps(bits)
     if with_rest:
         each += 10 * _SMALL_ROLL
     return Cost(_EXTRAS, min(cases, VAST) * each + min(too_few, VAST) * 5 * fraction_steps(bits), bits=bits)

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import quotient
 from exactdice.dice import costs, parts
 from exactdice.dice.conditions import Faces, parted
 from exactdice.dice.distribution import certain, finite, tally
@@ -42,6 +43,15 @@ class _Runs(NamedTuple):
         for dice in range(1, under):
             found.append(found[-1] * (again * (self.many + dice - 1) / dice))
         return found
+
+    def chance_of_at_least(self, dice: int) -> Fraction:
+        """Then so many of the first `many + dice - 1` throws go on. Otherwise the runs have all stopped by then."""
+        (on, out_of), throws = self.again.as_integer_ratio(), self.many + dice - 1
+        fewer, ways = 0, 1
+        for going_on in range(dice):  # by Horner's rule in the ways to stop
+            fewer = fewer * (out_of - on) + ways
+            ways = ways * on * (throws - going_on) // (going_on + 1)
+        return 1 - quotient(fewer * (out_of - on) ** self.many, out_of**throws)
 
     def only(self, face: Outcome) -> "_Runs":
         return self._replace(faces={face: self.faces[face]})
@@ -76,7 +86,7 @@ def held(
             own, rest = left.pop(place), []
             if with_the_rest:
                 rest = [_after(own, face, wanted), *[kind.part() for kind in left]]
-            enough = 1 - sum(own.only(face).chances(wanted))
+            enough = own.only(face).chance_of_at_least(wanted)
             yield chance * enough, [*dice, (wanted, certain(face))], parts.together(*rest)
         beyond[place].faces[face] = runs[place].faces[face]
     for chance, _, dice in _fewer_than(reach, runs):
