@@ -76,7 +76,10 @@ class Series:
         mass, size = fraction(top(1) / bottom(1)), top.length() + bottom.length()
         if bottom.degree() == 0 or top.is_zero():
             terms = top / bottom[0]
-            return Series(mass, terms.truncate, lambda: (terms, ONE), finite=True, size=size)
+            series = Series(mass, terms.truncate, lambda: (terms, ONE), finite=True, size=size)
+            if size > _SHORT:
+                series.reach = partial(series._short_of_median, 1)
+            return series
         return Series(mass, partial(poly.ratio_power, top, bottom, 1), lambda: (top, bottom), size=size)
 
     @staticmethod
@@ -107,7 +110,7 @@ class Series:
             self._tries += 1
             if self._tries > _TRIES:
                 count = max(count, self._known + self._known // 4)
-            self._sums = []
+            self._first, self._known, self._sums = Poly(), 0, []  # to make room
             self._first, self._known = self._terms(count), count
         return self._first
 
@@ -140,7 +143,7 @@ class Series:
 
     def mass_from(self, index: int) -> Fraction:
         is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(_RARE)
-        if is_near or index <= 50 * self.ratio()[1].degree():
+        if is_near or index <= 2 * self.onset() + 50 * self.ratio()[1].degree():
             self.foresee(index)
             sums = self._running_sums(index)
             return self.mass - quotient(sums[min(index, len(sums) - 1)], self._known_to(index).denom())
@@ -193,11 +196,9 @@ class Series:
             return poly.power(self.terms(n), count, n)
 
         def reach(share: float) -> int:
-            if self.size > _SHORT or count < _MANY or share > 1 / 2:
+            if self.size == inf or (count < _MANY and self.size <= _SHORT):
                 return self.reach(share) + (count - 1) * self.reach(0.5)
-            mean = self.moment() / self.mass  # and the median is within a standard deviation of the mean
-            variance = self.bend() / self.mass + mean - mean**2
-            return max(floor(count * mean) - isqrt(floor(count * variance)) - 1, 0)
+            return self._short_of_median(count, share)
 
         return Series(
             self.mass**count,
@@ -207,6 +208,14 @@ class Series:
             bend=bend,
             reach=cache(reach),
         )
+
+    def _short_of_median(self, count: int, share: float) -> int:
+        """A reach for the sum of so many of these. The median is within a standard deviation of the mean."""
+        if share > 1 / 2:
+            return 0
+        mean = self.moment() / self.mass
+        variance = self.bend() / self.mass + mean - mean**2
+        return max(floor(count * mean) - isqrt(floor(count * variance)) - 1, 0)
 
     def stretched(self, factor: int) -> "Series":
         """Term i moves to i * factor."""
@@ -218,6 +227,7 @@ class Series:
             lambda: (poly.stretched(self.ratio()[0], factor), poly.stretched(self.ratio()[1], factor)),
             lambda: self.moment() * factor,
             reach=lambda share: self.reach(share) * factor,
+            size=self.size * factor,
         )
 
     def after(self, count: int) -> "Series":
@@ -263,6 +273,8 @@ class Series:
 
         if not counts.finite and self.size * counts.size <= _SHORT:
             return Series.of(*ratio())
+        if self.finite and (top := self.polynomial.degree()) > 0 and self.polynomial[top] == 1:  # it always adds that
+            return counts.stretched(top)
         known = cache(ratio)
 
         def terms(n: int) -> Poly:

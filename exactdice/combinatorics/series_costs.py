@@ -12,8 +12,11 @@ from exactdice.limits import Cost
 
 
 def series_product(length: int, bits: int) -> Cost:
-    """With rational coefficients a product is followed by reducing it, for three times the work."""
-    return polynomial(length, 3 * bits)
+    """With rational coefficients a product is followed by reducing it, for three times the work.
+
+    FLINT's scratch space is about ten times the product, and the factors' own terms are kept beside it.
+    """
+    return Cost(ENDLESS, flint_steps(length, 3 * bits), table_bytes(length, 7 * bits // 2))
 
 
 def short_product_steps(length: int, terms: int, fewer_bits: int, more_bits: int) -> float:
@@ -93,7 +96,8 @@ def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits:
     rows = end + terms * (end / keep + log(min(keep, terms + 1)))
     steps = terms * (7 + 2 * product_steps(bits // 2)) + pairs * (0.8 + terms * (row_bits + 120_000) / 10_000_000)
     steps += rows * (0.5 + terms * bits * (1 + sqrt(row_bits) / 2000) / 120_000)
-    held = table_bytes((end if early else terms) * terms // 2, row_bits // 2)
+    steps += (early + 1) * end * product_steps(count * first // 2)  # the ways to fill each row, even an empty one
+    held = table_bytes((end if early else terms) * terms // 2, row_bits // 2) + table_bytes(end, count * first // 2)
     return Cost(ENDLESS, steps, max(table_bytes(terms, bits), held), bits)
 
 

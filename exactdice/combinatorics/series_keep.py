@@ -17,6 +17,7 @@ from exactdice.combinatorics.series_lowest import cost_of_lowest, lowest
 from exactdice.combinatorics.series_mean import kept_mean
 
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
+_LONG = 1000  # coefficients in a die's ratio, from which it does for fewer
 _RARE = 1e-12  # the least share that it is made for
 
 
@@ -66,11 +67,9 @@ def _reach(groups: Sequence[tuple[int, Series]], skip: int, keep: int, share: fl
     with each die as far as that lies among the levels that only some kept dice pass, which gives its variance. It
     gets far out by that spread, as a normal sum would, or by one die that goes on and on; and mostly by some of both.
     """
-    if (
-        sum(count for count, _ in groups) < _MANY
-        or not _RARE < share <= 1 / 2
-        or any(die.size == inf for _, die in groups)
-    ):
+    longest = max(die.size for _, die in groups)
+    is_little = sum(count for count, _ in groups) < _MANY and longest < _LONG
+    if is_little or longest == inf or not _RARE < share <= 1 / 2:
         return 0
     levels, passing = 8, [inf]
     while passing[-1] > (skip or share):

@@ -56,6 +56,16 @@ def test_large_dice_by_a_short_recurrence(text, monkeypatch):
     assert [roll.probability(total) for total in range(200, 0, -1)] == wanted[:0:-1]
 
 
+def test_a_very_large_die_explodes():
+    roll = evaluate("2d500!")
+    assert [roll.probability(total) for total in (2, 501, 502)] == [
+        F(1, 500**2),
+        F(498, 500**2),
+        F(497 * 500 + 2, 500**3),
+    ]
+    assert roll.quantile(F(1, 2)) == 501
+
+
 def test_many_dice(monkeypatch):
     monkeypatch.setattr(polynomials, "_FEW", 100)
     over, roll = exploding(2, [2]), evaluate("32d2!")
@@ -102,13 +112,14 @@ def test_outcomes_are_listed_alike_without_their_chances(text):
     "text, lowest, chance",
     [
         ("177d6! * d6", 177, F(1, 6**178)),
+        ("if d2 == 1 then 1200d6 else d6!", 1, F(1, 12)),
         ("rolls_to_reach(d{0, 1, 2}, 1100)", 550, F(1, 3**550)),
         pytest.param("abs(3234d6! - 500)", 2734, F(1, 6**3234), marks=pytest.mark.slow),
         pytest.param("max(1300d6! - 300, 0)", 1000, F(1, 6**1300), marks=pytest.mark.slow),
         pytest.param("(86d6)d10!", 86, F(1, 60**86), marks=pytest.mark.slow),
         pytest.param("d44!(>=2)", 1, F(1, 44), marks=pytest.mark.slow),
     ],
-    ids=["product", "rolls needed", "unsigned", "at least", "rolled number", "one die"],
+    ids=["product", "or a long sum", "rolls needed", "unsigned", "at least", "rolled number", "one die"],
 )
 def test_a_long_listing_is_within_the_limits(text, lowest, chance):
     assert next(iter(evaluate(text).listing().chances.items())) == (lowest, chance)
