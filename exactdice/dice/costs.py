@@ -8,7 +8,16 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from exactdice.combinatorics.costs import LISTING, READ, VAST, fraction_steps, product_steps, table_bytes, weight_bits
+from exactdice.combinatorics.costs import (
+    ENDLESS,
+    LISTING,
+    READ,
+    VAST,
+    fraction_steps,
+    product_steps,
+    table_bytes,
+    weight_bits,
+)
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
@@ -62,6 +71,12 @@ def combining(sizes: tuple[int, int], bits: int, fractions: bool) -> Cost:
 def blending(outcomes: int, bits: int) -> Cost:
     """Every weight of every case is brought to one denominator."""
     return Cost(CASES, outcomes * product_steps(bits))
+
+
+def blending_endless(cases: int, bits: int) -> Cost:
+    """Each case is kept as a series, times a share of this size."""
+    each = 2 * _SMALL_ROLL + 2 * fraction_steps(bits)
+    return Cost(ENDLESS, cases * each, table_bytes(cases, 40_000 + 4 * bits))
 
 
 def reducing(fractions: int, bits: int, what: str) -> Cost:

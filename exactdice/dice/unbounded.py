@@ -9,7 +9,9 @@ from fractions import Fraction
 from math import ceil, floor, isqrt, lcm
 from typing import Any, NoReturn
 
+from exactdice import limits
 from exactdice.combinatorics.line import Line
+from exactdice.dice import costs
 from exactdice.dice.distribution import (
     Distribution,
     as_roll,
@@ -59,6 +61,7 @@ class Unbounded(Roll):
             endless.append((sum(share for share, _ in bounded), rest))
         found, parts = lines([roll for _, roll in endless])
         total = sum(share for share, _ in endless)
+        limits.charge(costs.blending_endless(len(endless), total.numerator.bit_length()))
         shares = [Fraction(share, total) for share, _ in endless]
         return from_line(Line.mixture(zip(shares, found, strict=True)), parts)
 
@@ -203,7 +206,9 @@ class Unbounded(Roll):
     def __mul__(self, other: Any) -> Roll:
         if isinstance(other, Unbounded):
             raise needs_cap("a product of two exploding rolls")
-        return mixture((weight, self._times(number(x))) for x, weight in certain(other).weights().items())
+        factors = certain(other)
+        limits.foresee(costs.blending_endless(len(factors.weight_of), factors.total_weight.bit_length()))
+        return mixture((weight, self._times(number(x))) for x, weight in factors.weight_of.items())
 
     __rmul__ = __mul__
 
