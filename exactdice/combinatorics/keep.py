@@ -13,7 +13,7 @@ from operator import add, mul
 from typing import NamedTuple
 
 from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits, make_room
+from exactdice.combinatorics.sums import Weights, digits, for_products, make_room
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -82,7 +82,8 @@ def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1, fe
 
 def ways_on_one_face(count: int, skip: int, keep: int, over: int, on: int, under: int) -> big.fmpz:
     """The rolls in which every kept die shows one face, from the weights over it, on it and under it."""
-    by_over = ways_by_better(count, skip + keep, on, under)
+    on, under, each = for_products([on, under, 1], bits=count * (on + under).bit_length())
+    by_over = ways_by_better(count, skip + keep, on, under, each)
     return big.fmpz_poly(by_over[: skip + 1])(over)
 
 
