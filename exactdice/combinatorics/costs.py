@@ -154,7 +154,7 @@ def best_of_alike(problem: Keep, bits: int) -> Cost:
 def best_by_shifts(problem: Keep, bits: int) -> Cost:
     """For each face, kept place and term, a few passes over the sum so far. Powers of x - 1 add a short product."""
     (bottom, terms), keep, faces = shortest(problem), problem.keep, len(problem.points)
-    steps = 2 * _counting_ways(problem, bits) + _area(problem) / keep / 4 + problem.sums * (0.15 + bits / 4000)
+    steps = 2 * _counting_ways(problem, bits) + _area(problem) / keep / 4 + problem.sums * (0.25 + bits / 4000)
     if bottom.degree():
         steps += faces * keep * keep * bits * product_steps(bits) / 30_000
     else:
