@@ -5,15 +5,17 @@ of, and each is charged for as it comes.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
-from itertools import accumulate, repeat
+from itertools import accumulate, compress, repeat
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mod_poly_ctx, nmod_poly
 
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs, sums
+from exactdice.combinatorics.long_fractions import quotient
 
 Poly = fmpq_poly
 Ratio = tuple[Poly, Poly]
@@ -150,12 +152,19 @@ def backwards(a: Poly, length: int) -> Poly:
     return Poly([*[0] * (length - a.length()), *a.numer().coeffs()[::-1]], a.denom())
 
 
-def running_sums(a: Poly) -> list[fmpz]:
-    """Of none of the coefficients, of the first and so on, over the denominator that they all have."""
-    found = [fmpz(), *a.numer().coeffs()]
-    for place in range(1, len(found)):  # in place, since the coefficients may take much of the memory
-        found[place] += found[place - 1]
-    return found
+class RunningSums:
+    """Of the coefficients that are not 0, which are at the `places`. None of them is reduced."""
+
+    def __init__(self, a: Poly) -> None:
+        sums = a.numer().coeffs()
+        self.places = list(compress(range(len(sums)), sums))
+        sums = [fmpz(), *filter(None, sums)]
+        for taken in range(1, len(sums)):  # in place, since the coefficients may take much of the memory
+            sums[taken] += sums[taken - 1]
+        self._sums, self._denominator = sums, a.denom()
+
+    def before(self, place: int) -> Fraction:
+        return quotient(self._sums[bisect_left(self.places, place)], self._denominator)
 
 
 def every(a: Poly, step: int, first: int = 0) -> Poly:
@@ -237,8 +246,8 @@ def divided(a: Poly, b: Poly) -> tuple[Poly, Poly]:
     terms = a.length() - b.degree()
     if terms <= _IN_ONE_GO or b.degree() == 0:
         return divmod(a, b)
-    quotient = backwards(expand(backwards(a, a.length()), backwards(b, b.length()), terms), terms)
-    return quotient, a.truncate(b.degree()) - times(quotient, b, b.degree())
+    whole = backwards(expand(backwards(a, a.length()), backwards(b, b.length()), terms), terms)
+    return whole, a.truncate(b.degree()) - times(whole, b, b.degree())
 
 
 def remainder(a: Poly, b: Poly) -> Poly:

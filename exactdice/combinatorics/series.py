@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial, reduce
-from itertools import pairwise
 from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics.long_fractions import fraction, quotient
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, rational, times
 
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
@@ -32,7 +31,7 @@ class Series:
 
     A threshold needs only the first terms, and a mean only `moment`, the sum of i times term i. A variance needs
     `bend` too, the second derivative at 1. The ratio itself can be far larger than any of these. `finite` says that
-    the series is a polynomial, and `size` bounds the coefficients of a ratio that takes only products to work out.
+    the series is a polynomial, and `size` is about how many coefficients the ratio has, where that can be told.
 
     `reach(share)` is a guess, from the low side, at the index beyond which lies that share of the mass. It spares a
     search the dear terms that it would only have to work out again, and has no bearing on any figure.
@@ -53,7 +52,7 @@ class Series:
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
         self._known, self._first, self._tries = 0, Poly(), 0
-        self._sums: list[Any] = []
+        self._sums: poly.RunningSums | None = None
         self._ratio: Ratio | None = None
         self._moment: Fraction | None = None
 
@@ -110,20 +109,19 @@ class Series:
             self._tries += 1
             if self._tries > _TRIES:
                 count = max(count, self._known + self._known // 4)
-            self._first, self._known, self._sums = Poly(), 0, []  # to make room
+            self._first, self._known, self._sums = Poly(), 0, None  # to make room
             self._first, self._known = self._terms(count), count
         return self._first
 
-    def _running_sums(self, count: int) -> list[Any]:
-        """Of that many terms, unless the last are 0. A search or a table asks for many of them, so they are kept."""
+    def _running_sums(self, count: int) -> poly.RunningSums:
+        """Of that many terms, and perhaps more. A search or a table asks for many of them, so they are kept."""
         known = self._known_to(count)
-        self._sums = self._sums or poly.running_sums(known)
+        self._sums = self._sums or poly.RunningSums(known)
         return self._sums
 
     def possible(self, count: int) -> list[int]:
-        """The places of those among its first terms that are not 0. This reduces none of them."""
-        sums = self._running_sums(count)[: count + 1]
-        return [place for place, (before, after) in enumerate(pairwise(sums)) if before != after]
+        """The places of those among its first terms that are not 0."""
+        return [place for place in self._running_sums(count).places if place < count]
 
     def listed(self, count: int) -> Poly:
         """Its first terms, to be reduced one by one."""
@@ -142,13 +140,17 @@ class Series:
         return max(0, top.length() - bottom.degree())
 
     def mass_from(self, index: int) -> Fraction:
-        is_near = index <= max(_FAR, self._known) or self.finite or index <= 4 * self.reach(_RARE)
-        if is_near or index <= 2 * self.onset() + 50 * self.ratio()[1].degree():
+        if self._is_near(index):
             self.foresee(index)
-            sums = self._running_sums(index)
-            return self.mass - quotient(sums[min(index, len(sums) - 1)], self._known_to(index).denom())
+            return self.mass - self._running_sums(index).before(index)
         top, bottom = self.ratio()  # dividing by 1 - x makes running sums
         return self.mass - fraction(poly.far_term(top, bottom * Poly([1, -1]), index - 1))
+
+    def _is_near(self, index: int) -> bool:
+        """Whether to go by way of all the terms before it. The ratio is looked at last, since it may be dear."""
+        if self.finite or index <= max(_FAR, self._known) or index <= self.size < inf:
+            return True
+        return index <= 4 * self.reach(_RARE) or index <= 2 * self.onset() + 50 * self.ratio()[1].degree()
 
     def falling_moment(self, order: int) -> Fraction:
         """The sum of i (i - 1) ... times term i, for order 1 or 2: a derivative at 1, from top = series * bottom."""
@@ -226,6 +228,7 @@ class Series:
             lambda n: poly.stretched(self.terms(-(-n // factor)), factor),
             lambda: (poly.stretched(self.ratio()[0], factor), poly.stretched(self.ratio()[1], factor)),
             lambda: self.moment() * factor,
+            bend=lambda: factor * (factor * self.bend() + (factor - 1) * self.moment()),
             reach=lambda share: self.reach(share) * factor,
             size=self.size * factor,
         )
@@ -337,13 +340,16 @@ def total(parts: Sequence[tuple[int, Series]]) -> Series:
         ]
         return max((places + guess for places, guess in guesses if guess), default=0)
 
-    if sum(places + part.size for places, part in parts) <= _SHORT:
+    def moment() -> Fraction:
+        moments = (part.moment() + places * part.mass for places, part in endless)
+        return sum(moments, fraction(fixed.derivative()(1)))
+
+    def bend() -> Fraction:
+        """(i + p)(i + p - 1) is i (i - 1) + 2 p i + p (p - 1)."""
+        bends = (part.bend() + places * (2 * part.moment() + (places - 1) * part.mass) for places, part in endless)
+        return sum(bends, fraction(fixed.derivative().derivative()(1)))
+
+    if (size := sum(places + part.size for places, part in parts)) <= _SHORT:
         return Series.of(*ratio())
     mass = sum((part.mass for _, part in parts), Fraction())
-    return Series(
-        mass,
-        terms,
-        ratio,
-        lambda: sum((part.moment() + places * part.mass for places, part in endless), fraction(fixed.derivative()(1))),
-        reach=reach,
-    )
+    return Series(mass, terms, ratio, moment, bend=bend, reach=reach, size=size)

@@ -46,6 +46,21 @@ def test_variance_of_a_sum():
     assert evaluate("7d6! - 3").variance() == 7 * (36 * F(6, 25) + 2)
 
 
+@pytest.mark.parametrize("sides", [3, 100])
+def test_an_exploding_die_times_a_plain_one(sides):
+    """The exploding d6 has the mean 21/5 and the variance 266/25."""
+    roll = evaluate(f"d{sides} * d6! + 7")
+    mean, square = (sum(F(face**power, sides) for face in faces(sides)) for power in (1, 2))
+    assert roll.variance() == square * (F(266, 25) + F(21, 5) ** 2) - (mean * F(21, 5)) ** 2
+    assert roll.at_least(3607) == sum(reaches(6, math.ceil(F(3600, face))) for face in faces(sides)) / sides
+
+
+def test_the_variance_of_rolls_far_apart():
+    roll = evaluate("if d2 == 1 then d2 else if d2 == 1 then d6! + 500 else d6! + 1000")
+    square = F(5, 4) + sum(F(266, 25) + (F(21, 5) + more) ** 2 for more in (500, 1000)) / 4
+    assert roll.variance() == square - (F(3, 4) + (2 * F(21, 5) + 1500) / 4) ** 2
+
+
 def test_a_deep_cap_agrees_wherever_it_cannot_matter():
     for text in ("10d10!!{}kh5 >= 60", "4d6!{}dl1 <= 30", "let r = 3d6!!{} in highest(r) >= 20 and lowest(r) > 1"):
         assert evaluate(text.format("")) == evaluate(text.format("cap7"))
