@@ -16,9 +16,9 @@ from math import comb
 
 from flint import fmpz, fmpz_poly
 
-from exactdice.combinatorics import sums
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept
 from exactdice.combinatorics.spans import by_length
+from exactdice.combinatorics.sums import raised
 
 End = tuple[int, Sequence[int]]  # the weight beyond an end of the middle; its score and any next one out
 
@@ -27,21 +27,21 @@ def all_but_ends(problem: Keep) -> Rounds:
     """All the terms of a middle share a long power of it, and so do middles that are alike but for their place."""
     ((count, _),), points, skip, keep, _ = problem
     scores = [score for score, *_ in last_kept(problem)]
-    raised = skip * points[0]  # terms can fall so far under 0 before they cancel
+    offset = skip * points[0]  # terms can fall so far under 0 before they cancel
     total = fmpz_poly()
     for spans in by_length(problem):
         alike: dict[tuple[fmpz, ...], list[tuple[int, fmpz_poly]]] = defaultdict(list)
         for middle, lowest, highest, under, over in spans:
             below = under, [score - lowest for score in scores[scores.index(lowest) :][:2]]
             above = over, [score - lowest for score in scores[scores.index(highest) :: -1][:2]]
-            start = raised + keep * lowest - skip * above[1][-1]
+            start = offset + keep * lowest - skip * above[1][-1]
             alike[tuple(middle.coeffs())].append((start, _few_outside(problem, middle, below, above)))
         for faces, parts in alike.items():
             first = min(start for start, _ in parts)
             short = sum((part.left_shift(start - first) for start, part in parts), fmpz_poly())
-            total += (short * sums.raised(fmpz_poly(list(faces)), count - most_outside(problem))).left_shift(first)
+            total += (short * raised(fmpz_poly(list(faces)), count - most_outside(problem))).left_shift(first)
         yield []
-    yield total.right_shift(raised)
+    yield total.right_shift(offset)
 
 
 def most_outside(problem: Keep) -> int:

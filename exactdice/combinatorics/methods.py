@@ -113,7 +113,7 @@ def repeat(die: Given, count: int) -> Weights:
     by_power = costs.repeat_by_power(span, len(die), count, bits)
     ways = {"pairs": by_pairs, "power": by_power}
     if by_power.steps > _TRIFLING + 5 * len(die):
-        terms = len(sums.reaches(*sums.power_equation(die, count, step))) + 1
+        terms = len(sums.distances(*sums.power_equation(die, count, step))) + 1
         ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
     if span > _GAPPED * len(die):
         points = [(face - lowest) // step for face in die]

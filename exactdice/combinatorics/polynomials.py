@@ -29,7 +29,7 @@ TERM_BY_TERM = 6  # terms in a factor, up to which FLINT multiplies term by term
 _NO_SHORTER = 2000  # steps for an inverse, under which to look for repeated factors saves nothing
 _SPARE_TERMS = 8  # which guard the derivation of a denominator
 _IN_ONE_GO = 200  # terms in a quotient
-_SHORT = 400  # coefficients in a ratio, past which no recurrence is quick
+_SHORT = 400  # coefficients in a ratio
 
 
 def rational(number: int | Fraction) -> fmpq:
@@ -84,13 +84,18 @@ def power(a: Poly, exponent: int, terms: int | None = None) -> Poly:
     return times(square, a, terms) if exponent % 2 else square
 
 
+def is_short(size: float, terms: int) -> bool:
+    """Whether a ratio of so many coefficients is little work, beside so many terms, to look for a recurrence in."""
+    return size <= max(_SHORT, terms / 4)
+
+
 def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     """The first terms of f = (T / B)^n. If both are short, each follows from a few others: T B f' = n (T' B - T B') f.
 
     That is worked in whole numbers. Let B be 1 + c x^gap + ...; then term i of 1 / B^n is a sum of products of at most
     i / gap of its coefficients, which gives a common denominator.
     """
-    if terms <= _FEW or top.length() + bottom.length() > max(_SHORT, terms / 4):
+    if terms <= _FEW or not is_short(top.length() + bottom.length(), terms):
         return power(expand(top, bottom, terms), exponent, terms)
     lowest = min(_whole_terms(top))
     if (terms := terms - exponent * lowest) <= 0:
@@ -100,7 +105,7 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
     size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
     sides = sums.shortened(_whole_terms(a * scale), _whole_terms(b * scale))
-    cost = series_costs.series_power_by_recurrence(len(sums.reaches(*sides)) + 1, terms, size)
+    cost = series_costs.series_power_by_recurrence(len(sums.distances(*sides)) + 1, terms, size)
     if cost.steps > series_costs.series_power_by_squaring(exponent, terms, size).steps:
         return power(expand(top, bottom, terms), exponent, terms).left_shift(exponent * lowest)
     limits.charge(cost)

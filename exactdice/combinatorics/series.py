@@ -17,7 +17,8 @@ _FEW = 100  # terms of a sum of many rolls, which are quicker to find than its r
 _MANY = 30  # like series, from which a guess at the reach of their sum saves more than it costs
 _RARE = 1 / 10_000  # a share beyond whose reach a term may count as far
 _TRIES = 5  # times that more terms are wanted, after which still more are likely to be
-_FAR = 3000  # beyond this many terms, and many times the denominator's degree, jump to the one wanted
+_FAR = 3000  # beyond this many terms, jump to the one wanted
+_ORDERS = 50  # unless it is within so many times the denominator's degree
 
 Reach: TypeAlias = Callable[[float], int]
 
@@ -31,10 +32,11 @@ class Series:
 
     A threshold needs only the first terms, and a mean only `moment`, the sum of i times term i. A variance needs
     `bend` too, the second derivative at 1. The ratio itself can be far larger than any of these. `finite` says that
-    the series is a polynomial, and `size` is about how many coefficients the ratio has, where that can be told.
+    the series is a polynomial.
 
-    `reach(share)` is a guess, from the low side, at the index beyond which lies that share of the mass. It spares a
-    search the dear terms that it would only have to work out again, and has no bearing on any figure.
+    The rest serve only to choose a method without working out the ratio, and have no bearing on any figure. It has at
+    most `size` coefficients, and a denominator of at least the degree `order`. `reach(share)` is a guess, from the low
+    side, at the index beyond which lies that share of the mass.
     """
 
     def __init__(
@@ -47,8 +49,9 @@ class Series:
         bend: Callable[[], Fraction] | None = None,
         reach: Reach = _no_guess,
         size: float = inf,
+        order: int = 0,
     ) -> None:
-        self.mass, self.finite, self.reach, self.size = mass, finite, reach, size
+        self.mass, self.finite, self.reach, self.size, self.order = mass, finite, reach, size, order
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
         self._known, self._first, self._tries = 0, Poly(), 0
@@ -75,11 +78,9 @@ class Series:
         mass, size = fraction(top(1) / bottom(1)), top.length() + bottom.length()
         if bottom.degree() == 0 or top.is_zero():
             terms = top / bottom[0]
-            series = Series(mass, terms.truncate, lambda: (terms, ONE), finite=True, size=size)
-            if size > _SHORT:
-                series.reach = partial(series._short_of_median, 1)
-            return series
-        return Series(mass, partial(poly.ratio_power, top, bottom, 1), lambda: (top, bottom), size=size)
+            return Series(mass, terms.truncate, lambda: (terms, ONE), finite=True, size=size)
+        expanded = partial(poly.ratio_power, top, bottom, 1)
+        return Series(mass, expanded, lambda: (top, bottom), size=size, order=bottom.degree())
 
     @staticmethod
     def following(
@@ -147,10 +148,17 @@ class Series:
         return self.mass - fraction(poly.far_term(top, bottom * Poly([1, -1]), index - 1))
 
     def _is_near(self, index: int) -> bool:
-        """Whether to go by way of all the terms before it. The ratio is looked at last, since it may be dear."""
-        if self.finite or index <= max(_FAR, self._known) or index <= self.size < inf:
+        """Whether to go by way of all the terms before it. The ratio is looked at last, since it may be dear.
+
+        A jump works on the whole numerator. So it saves little if the terms would take only a few times its room.
+        """
+        if self.finite or index <= max(_FAR, self._known, _ORDERS * self.order) or index <= 4 * self.reach(_RARE):
             return True
-        return index <= 4 * self.reach(_RARE) or index <= 2 * self.onset() + 50 * self.ratio()[1].degree()
+        top, bottom = self.ratio()
+        if index <= _ORDERS * bottom.degree():
+            return True
+        last_bits = poly.bits(top) + index * poly.bits(bottom) / max(bottom.degree(), 1)
+        return bool(index * last_bits <= 8 * top.length() * poly.bits(top))
 
     def falling_moment(self, order: int) -> Fraction:
         """The sum of i (i - 1) ... times term i, for order 1 or 2: a derivative at 1, from top = series * bottom."""
@@ -186,6 +194,7 @@ class Series:
             bend=lambda: self.bend() * other.mass + 2 * self.moment() * other.moment() + self.mass * other.bend(),
             reach=cache(reach),  # or else each product in a chain of them would double the work
             size=self.size + other.size,
+            order=self.order + other.order,
         )
 
     def __pow__(self, count: int) -> "Series":
@@ -193,14 +202,16 @@ class Series:
             return count * self.mass ** (count - 2) * (self.mass * self.bend() + (count - 1) * self.moment() ** 2)
 
         def terms(n: int) -> Poly:
-            if self.size <= max(_SHORT, n / 4):
+            if poly.is_short(self.size, n):
                 return poly.ratio_power(*self.ratio(), count, n)
             return poly.power(self.terms(n), count, n)
 
         def reach(share: float) -> int:
-            if self.size == inf or (count < _MANY and self.size <= _SHORT):
+            if self.size == inf or (count < _MANY and self.size <= _SHORT) or share > 1 / 2:
                 return self.reach(share) + (count - 1) * self.reach(0.5)
-            return self._short_of_median(count, share)
+            mean = self.moment() / self.mass  # and the median is within a standard deviation of the mean
+            variance = self.bend() / self.mass + mean - mean**2
+            return max(floor(count * mean) - isqrt(floor(count * variance)) - 1, 0)
 
         return Series(
             self.mass**count,
@@ -209,15 +220,8 @@ class Series:
             lambda: count * self.moment() * self.mass ** (count - 1),
             bend=bend,
             reach=cache(reach),
+            order=self.order * count,
         )
-
-    def _short_of_median(self, count: int, share: float) -> int:
-        """A reach for the sum of so many of these. The median is within a standard deviation of the mean."""
-        if share > 1 / 2:
-            return 0
-        mean = self.moment() / self.mass
-        variance = self.bend() / self.mass + mean - mean**2
-        return max(floor(count * mean) - isqrt(floor(count * variance)) - 1, 0)
 
     def stretched(self, factor: int) -> "Series":
         """Term i moves to i * factor."""
@@ -231,6 +235,7 @@ class Series:
             bend=lambda: factor * (factor * self.bend() + (factor - 1) * self.moment()),
             reach=lambda share: self.reach(share) * factor,
             size=self.size * factor,
+            order=self.order * factor,
         )
 
     def after(self, count: int) -> "Series":
@@ -250,6 +255,7 @@ class Series:
             ratio,
             lambda: self.moment() - fraction(head.derivative()(1)) - count * mass,
             reach=lambda share: max(self.reach(share * float(mass / self.mass)) - count, 0),
+            order=self.order,
         )
 
     def gathered(self, size: int) -> "Series":
@@ -296,7 +302,7 @@ class Series:
             known,
             lambda: counts.moment() * self.moment(),
             bend=lambda: counts.bend() * self.moment() ** 2 + counts.moment() * self.bend(),
-            size=self.size * counts.size,
+            size=self.size * counts.size,  # each coefficient of `counts` raises the power of this ratio by one
         )
 
 
@@ -349,7 +355,7 @@ def total(parts: Sequence[tuple[int, Series]]) -> Series:
         bends = (part.bend() + places * (2 * part.moment() + (places - 1) * part.mass) for places, part in endless)
         return sum(bends, fraction(fixed.derivative().derivative()(1)))
 
-    if (size := sum(places + part.size for places, part in parts)) <= _SHORT:
+    if sum(places + part.size for places, part in parts) <= _SHORT:
         return Series.of(*ratio())
     mass = sum((part.mass for _, part in parts), Fraction())
-    return Series(mass, terms, ratio, moment, bend=bend, reach=reach, size=size)
+    return Series(mass, terms, ratio, moment, bend=bend, reach=reach, order=max(part.order for _, part in endless))

@@ -53,9 +53,7 @@ def by_recurrence(problem: Keep) -> Rounds:
     ((count, _),), _, skip, keep, _ = problem
     dropped, square, total = count - skip - keep, shortest(problem)[0] ** 2, fmpz_poly()
     dropping, skipping, both = (_Losing(keep, *lost, square) for lost in [(dropped, 0), (0, skip), (dropped, skip)])
-    power = lru_cache(maxsize=1)(
-        lambda *faces: raised(fmpz_poly(list(faces)), keep)
-    )  # a fair die has one for each length
+    power = lru_cache(maxsize=1)(lambda *faces: raised(fmpz_poly(list(faces)), keep))  # a fair die's spans repeat
     for spans in by_length(problem):
         for span in spans:
             within = power(*span.faces.coeffs())

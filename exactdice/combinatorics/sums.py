@@ -20,7 +20,7 @@ _LONG = 1500  # bits, from which FLINT's quicker products make up for handing th
 _LONG_PACKED = 400_000  # bits, of which a few numbers outgrow the freed memory that a new process keeps
 _LONG_RUN = 8  # faces, under which no recurrence can be made shorter
 _MANY = 30  # faces and dice, under which FLINT's own power is always the quicker
-_FACES_A_REACH = 8  # that it gets through in the time that a recurrence in Python takes for one
+_FACES_A_DISTANCE = 8  # that it gets through in the time that a recurrence in Python takes for one
 
 
 def for_products(weights: Iterable[int], bits: int) -> Iterable[Any]:
@@ -168,7 +168,7 @@ def shortened(a: Given, b: Given) -> tuple[Given, Given]:
     """
     if len(a) < _LONG_RUN:
         return a, b
-    return min((a, b), (_bends(a), _bends(b)), key=lambda sides: len(reaches(*sides)))
+    return min((a, b), (_bends(a), _bends(b)), key=lambda sides: len(distances(*sides)))
 
 
 def _bends(terms: Given) -> Weights:
@@ -177,7 +177,7 @@ def _bends(terms: Given) -> Weights:
     return {power: bend for power, bend in found.items() if bend}
 
 
-def reaches(a: Given, b: Given) -> set[int]:
+def distances(a: Given, b: Given) -> set[int]:
     """How far back lie the coefficients from which each of a `solution` follows."""
     return {power for power in a if power} | {power + 1 for power in b}
 
@@ -188,7 +188,7 @@ def raised(die: big.fmpz_poly, count: int, terms: int | None = None) -> big.fmpz
         return die**count
     faces = weights_of(die, 0, 1)
     a, b = power_equation(faces, count)
-    if _FACES_A_REACH * len(reaches(a, b)) > min(len(faces), 2 * count):
+    if _FACES_A_DISTANCE * len(distances(a, b)) > min(len(faces), 2 * count):
         return die**count
     lowest = min(faces)
     last = min(count * die.degree(), terms or inf) - count * lowest
@@ -203,10 +203,10 @@ def solution(a: Given, b: Given, rest: Iterable[Any], first: Any, start: int = 0
     Comparing coefficients, i a(0) g(i) is rest(i - 1) and the sum of (b(d - 1) - (i - d) a(d)) g(i - d) over d > 0.
     So each takes a small product for each term of a and b, which are given by their powers.
     """
-    distances = reaches(a, b)
-    reach = max(distances, default=0)
+    back = distances(a, b)
+    reach = max(back, default=0)
     found = [0] * reach + [first]
-    for d in distances:  # each reads `found` as it grows, d places behind its end
+    for d in back:  # each reads `found` as it grows, d places behind its end
         falling = a.get(d, 0)
         factors = itertools.count(b.get(d - 1, 0) + (d - 1 - start) * falling, -falling)
         rest = map(add, rest, map(mul, islice(found, reach + 1 - d, None), factors))

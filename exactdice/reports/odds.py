@@ -156,7 +156,7 @@ def summary(roll: Roll, mean: Fraction | None, style: Style, listing: list[Span]
 
 
 def deviation(roll: Roll, style: Style) -> str | None:
-    if (variance := within(limits.STEPS / 15, roll.variance)) is None:
+    if (variance := within(limits.STEPS / 10, roll.variance)) is None:
         return None
     return style.language.number(square_root(variance, 2 if style.digits is None else style.digits))
 
@@ -178,10 +178,10 @@ def _at_least(listing: list[Span], style: Style) -> list[Cell]:
 
 def _at_most(listing: list[Span], style: Style) -> list[Cell]:
     """The chance of each row's last outcome or less. An open end has no last outcome."""
-    cells, chance = [], Fraction()
+    cells, over = [], Fraction(1)
     for span in listing:
-        chance = difference(chance, -span.chance)
-        cells.append(Cell("") if span.last is None else number_cell(chance, Measure.CHANCE, [style]))
+        over = difference(over, span.chance)
+        cells.append(Cell("") if span.last is None else number_cell(1 - over, Measure.CHANCE, [style]))
     return cells
 
 

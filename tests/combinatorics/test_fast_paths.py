@@ -68,11 +68,11 @@ def test_sums(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_powers_of_dice_with_runs_of_equal_weights(seed, monkeypatch):
     monkeypatch.setattr(sums, "_MANY", 0)
-    monkeypatch.setattr(sums, "_FACES_A_REACH", 0)
+    monkeypatch.setattr(sums, "_FACES_A_DISTANCE", 0)
     rng = random.Random(seed)
     row = [0] * (seed % 3) + [rng.randint(1, 3)] + [rng.randint(0, 3)] * rng.randint(0, 3) + [rng.randint(1, 3)] * 12
     die, count = {face: weight for face, weight in enumerate(row) if weight}, rng.randint(1, 4)
-    assert len(sums.reaches(*sums.power_equation(die, count))) < len(die) - 1
+    assert len(sums.distances(*sums.power_equation(die, count))) < len(die) - 1
     wanted = tallied([(count, row)], sum)
     assert same(sums.power_by_recurrence(die, count, 1), wanted)
     spaced = sums.power_by_recurrence({3 * face - 7: weight for face, weight in die.items()}, count, 3)

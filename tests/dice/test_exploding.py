@@ -5,7 +5,7 @@ from fractions import Fraction as F
 
 import pytest
 
-from exactdice import DiceError, Distribution, ImpossibleError, UnboundedError, evaluate
+from exactdice import DiceError, Distribution, ImpossibleError, UnboundedError, evaluate, raised_limits
 from tests.oracle import every_path, faces
 
 
@@ -53,6 +53,11 @@ def test_an_exploding_die_times_a_plain_one(sides):
     mean, square = (sum(F(face**power, sides) for face in faces(sides)) for power in (1, 2))
     assert roll.variance() == square * (F(266, 25) + F(21, 5) ** 2) - (mean * F(21, 5)) ** 2
     assert roll.at_least(3607) == sum(reaches(6, math.ceil(F(3600, face))) for face in faces(sides)) / sides
+
+
+def test_a_far_threshold_beyond_a_large_die_takes_no_terms():
+    with raised_limits(0.3):
+        assert evaluate("d{20000, 1} + d6! >= 30000").chance() == (reaches(6, 10_000) + reaches(6, 29_999)) / 2
 
 
 def test_the_variance_of_rolls_far_apart():
