@@ -21,7 +21,7 @@ from exactdice.dice.parts import Die, Extras, Together, total
 from exactdice.dice.queries import Cut, check_keeping
 from exactdice.dice.roll import Roll
 
-Runs = tuple[tuple[int, Extras], ...]
+Kinds = tuple[tuple[int, Extras], ...]  # of runs, each with how many there are
 Held = tuple[Outcome, ...]  # faces of extra dice, ascending
 Totals = list[tuple[Fraction, Roll]]
 Case = tuple[Fraction, Groups, Roll]  # a chance, the dice that the cuts may reach, and what the others add
@@ -37,9 +37,13 @@ class Reach(NamedTuple):
 
 def reach_of(cuts: Sequence[Cut], hand: Hand) -> Reach:
     """The hand's other dice take some of the places, if they are sure to sort beyond every extra."""
+    low = sum(cut.dice for cut in cuts if not cut.highest)
+    high = sum(cut.dice for cut in cuts if cut.highest)
     keeps = [cut for cut in cuts if cut.keeps]
-    high = sum(cut.dice for cut in cuts if (keeps[0] if keeps else cut).highest)
-    low = sum(cut.dice for cut in cuts) - high
+    if keeps and keeps[0].highest:  # every die that is left then lies at that end, and so may those that are dropped
+        low, high = 0, low + high
+    elif keeps:
+        low, high = low + high, 0
     extras = [_faces_of(run) for _, run in hand.runs]
     if all(die.numeric for die in extras) and all(die.numeric for _, die in hand.dice):
         ends = [end for die in extras for end in ends_of(die)]
@@ -58,7 +62,7 @@ def _faces_of(run: Extras) -> Distribution:
     return run.die.faces
 
 
-def near_cuts(runs: Runs, reach: Reach, score: Score | None) -> list[Case]:
+def near_cuts(runs: Kinds, reach: Reach, score: Score | None) -> list[Case]:
     """Some runs of extras, as finitely many cases."""
     low, high, keeps_the_rest = reach
     if not low and not high:
@@ -67,11 +71,12 @@ def near_cuts(runs: Runs, reach: Reach, score: Score | None) -> list[Case]:
     check_keeping(faces)
     if low and high and len(faces) > 1:
         return list(_from_both_ends(runs, reach, score))
+    # If there is just one face, the dice from either end will do for both.
     cases = one_end.held(runs, low + high, highest=bool(high), with_the_rest=keeps_the_rest)
     return [(chance, dice, total(rest, score)) for chance, dice, rest in cases]
 
 
-def _from_both_ends(runs: Runs, reach: Reach, score: Score | None) -> Iterator[Case]:
+def _from_both_ends(runs: Kinds, reach: Reach, score: Score | None) -> Iterator[Case]:
     """Run after run, with a state for each set of faces that may be held."""
     states: dict[Held, Totals] = {(): [(Fraction(1), certain(0))]}
     for count, run in runs:

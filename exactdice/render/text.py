@@ -1,5 +1,8 @@
 """Plain text, for a terminal."""
 
+from fractions import Fraction
+
+from exactdice.combinatorics.long_fractions import quotient
 from exactdice.render.align import padded, width
 from exactdice.render.model import Sheet, Spanner, Table
 from exactdice.render.page import Layout
@@ -82,6 +85,6 @@ def _spanner(text: str, room: int) -> str:
 def _bars(table: Table) -> list[str]:
     if table.bars is None:
         return [""] * len(table.rows)
-    chances = [float(row.cells[table.bars].value or 0) for row in table.rows]  # long fractions are slow to divide
-    longest = max(chances) or 1
-    return ["#" * round(_BAR * chance / longest) for chance in chances]
+    chances = [Fraction(row.cells[table.bars].value or 0) for row in table.rows]
+    above, below = (max(chances) or 1).as_integer_ratio()
+    return ["#" * round(quotient(_BAR * chance.numerator * below, chance.denominator * above)) for chance in chances]
