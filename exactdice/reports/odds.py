@@ -156,7 +156,7 @@ def summary(roll: Roll, mean: Fraction | None, style: Style, listing: list[Span]
 
 
 def deviation(roll: Roll, style: Style) -> str | None:
-    if (variance := within(limits.STEPS / 10, roll.variance)) is None:
+    if (variance := within(limits.STEPS / 15, roll.variance)) is None:
         return None
     return style.language.number(square_root(variance, 2 if style.digits is None else style.digits))
 
