@@ -9,7 +9,8 @@ from typing import Any
 from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Group
-from exactdice.combinatorics.sums import Weights, digits, unpacked, weights_of
+from exactdice.combinatorics.packed import digits, unpacked
+from exactdice.combinatorics.sums import Weights, weights_of
 
 
 def wins(first: Group, second: Group, bits: int) -> Iterator[Weights]:

@@ -206,10 +206,10 @@ def _power_steps(problem: Keep, bits: int) -> float:
 
 
 def best_of_plain(problem: Keep, bits: int) -> Cost:
-    """For each face, round j adds j + 1 products with a small factor: keep^2 / 2 of them, at half a step or more."""
-    product = product_steps(bits // 2) / 2 + bits / 4000
-    each = 0.5 + min(1, problem.keep / len(problem.points) / 2) + problem.keep * product / 2
-    return _keeping(problem, bits, 0.6 * len(problem.points) * problem.keep * each)
+    """For each face, round j adds j + 1 products with a small factor: keep^2 / 2 of them, at 0.3 of a step or more."""
+    product = 0.3 * product_steps(bits // 2) + bits / 6700
+    each = 0.3 * (1 + min(2, problem.keep / len(problem.points))) + problem.keep * product / 2
+    return _keeping(problem, bits, len(problem.points) * problem.keep * each)
 
 
 def all_but_ends(problem: Keep, bits: int) -> Cost:

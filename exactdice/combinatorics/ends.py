@@ -17,8 +17,8 @@ from math import comb
 from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept
+from exactdice.combinatorics.recurrences import raised
 from exactdice.combinatorics.spans import by_length
-from exactdice.combinatorics.sums import raised
 
 End = tuple[int, Sequence[int]]  # the weight beyond an end of the middle; its score and any next one out
 

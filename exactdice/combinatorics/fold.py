@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from exactdice.combinatorics import big
 from exactdice.combinatorics.dealing import Dealer, Dice, Left
 from exactdice.combinatorics.keep import digit_bits
-from exactdice.combinatorics.sums import unpacked
+from exactdice.combinatorics.packed import unpacked
 
 States = tuple[Any, ...]
 Rolls = dict[tuple[int, ...], int]  # weights, by the number of each reader's state

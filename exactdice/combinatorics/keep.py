@@ -12,8 +12,8 @@ from math import comb, log2
 from operator import add, mul
 from typing import NamedTuple
 
-from exactdice.combinatorics import big
-from exactdice.combinatorics.sums import Weights, digits, for_products, make_room
+from exactdice.combinatorics import big, packed
+from exactdice.combinatorics.sums import Weights, for_products
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -131,7 +131,7 @@ def best_by_shifts(problem: Keep) -> Rounds:
     is the same for every face.
     """
     count, keep, bits = problem.groups[0][0], problem.keep, digit_bits(problem.groups)
-    make_room(bits * problem.sums)
+    packed.make_room(bits * problem.sums)
     bottom, total, powers = shortest(problem)[0], big.fmpz(), [big.fmpz(1) << bits * (keep - 1)]
     packed_bottom = bottom(big.fmpz(1) << bits)
     for _ in range(keep - 1):
@@ -144,7 +144,7 @@ def best_by_shifts(problem: Keep) -> Rounds:
             part = _plus_product(power * ways, part, terms)
         total += part << bits * keep * point
         yield []
-    yield digits(int(total // powers[-1]), bits)
+    yield packed.digits(int(total // powers[-1]), bits)
 
 
 def _plus_product(total: big.fmpz, number: big.fmpz, terms: list[tuple[int, int]]) -> big.fmpz:

@@ -18,6 +18,7 @@ from exactdice.combinatorics import (
     patterns,
     places,
     reading_costs,
+    recurrences,
     runs,
     sets,
     spans,
@@ -113,7 +114,7 @@ def repeat(die: Given, count: int) -> Weights:
     by_power = costs.repeat_by_power(span, len(die), count, bits)
     ways = {"pairs": by_pairs, "power": by_power}
     if by_power.steps > _TRIFLING + 5 * len(die):
-        terms = len(sums.distances(*sums.power_equation(die, count, step))) + 1
+        terms = len(recurrences.distances(*recurrences.power_equation(die, count, step))) + 1
         ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
     if span > _GAPPED * len(die):
         points = [(face - lowest) // step for face in die]
@@ -125,7 +126,7 @@ def repeat(die: Given, count: int) -> Weights:
     if way == "power":
         return sums.power(die, count, step)
     if way == "recurrence":
-        return sums.power_by_recurrence(die, count, step)
+        return recurrences.power_by_recurrence(die, count, step)
     total = dict(die)
     for _ in range(count - 1):
         total = _by_pairs(total, die, bits)

@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
-from exactdice.combinatorics.sums import digits, make_room
+from exactdice.combinatorics.packed import digits, make_room
 
 States = dict[Left, Any]  # by the dice left in each group, the weights of the sums so far, packed in one number
 Multiples = list[tuple[fmpz, int]]  # packed weights, each with a factor

@@ -14,7 +14,7 @@ from itertools import accumulate, compress, repeat
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mod_poly_ctx, nmod_poly
 
 from exactdice import limits
-from exactdice.combinatorics import costs, series_costs, sums
+from exactdice.combinatorics import costs, recurrences, series_costs, sums
 from exactdice.combinatorics.long_fractions import quotient
 
 Poly = fmpq_poly
@@ -104,14 +104,14 @@ def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:
     a, b = times(top, bottom), (top.derivative() * bottom - top * bottom.derivative()) * exponent
     scale, factors = a.denom().lcm(b.denom()), terms // min(_whole_terms(bottom - 1), default=1)
     size = costs.weight_bits(int(top.denom()), exponent) + costs.weight_bits(int(bottom.denom()), factors)
-    sides = sums.shortened(_whole_terms(a * scale), _whole_terms(b * scale))
-    cost = series_costs.series_power_by_recurrence(len(sums.distances(*sides)) + 1, terms, size)
+    sides = recurrences.shortened(_whole_terms(a * scale), _whole_terms(b * scale))
+    cost = series_costs.series_power_by_recurrence(len(recurrences.distances(*sides)) + 1, terms, size)
     if cost.steps > series_costs.series_power_by_squaring(exponent, terms, size).steps:
         return power(expand(top, bottom, terms), exponent, terms).left_shift(exponent * lowest)
     limits.charge(cost)
     below = top.denom() ** exponent * bottom.denom() ** factors
     (first,) = sums.for_products([int(top[0] ** exponent * below)], size)
-    found = sums.solution(*sides, repeat(0, terms - 1), first)
+    found = recurrences.solution(*sides, repeat(0, terms - 1), first)
     return Poly(found, below).left_shift(exponent * lowest)
 
 

@@ -14,7 +14,7 @@ from flint import fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics import series_costs, sums
+from exactdice.combinatorics import recurrences, series_costs
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
@@ -87,9 +87,9 @@ def by_recurrence(last: LastKept, power: Callable[[int], Poly]) -> Poly:
     rest = fmpz_poly()
     for sign, weight, die in ((1, under, top + on * bottom), (-1, on + under, top)):
         ways = sign * keep * comb(count, keep) * weight ** (count - keep + 1)
-        rest += sums.raised(die, keep - 1, terms).mul_low(slope, terms) * ways
+        rest += recurrences.raised(die, keep - 1, terms).mul_low(slope, terms) * ways
     first = ways_by_better(count, keep, on, under)[0] * bottom[0] ** (keep - 1)
-    return Poly(sums.polynomial_solution(a, b, rest, first, terms), better.denom() ** (keep - 1))
+    return Poly(recurrences.polynomial_solution(a, b, rest, first, terms), better.denom() ** (keep - 1))
 
 
 def _shortener(product: fmpz_poly) -> fmpz_poly:

@@ -24,7 +24,7 @@ from typing import NamedTuple
 from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.keep import Keep, Rounds, last_kept, shortest, ways_on_one_face
-from exactdice.combinatorics.sums import polynomial_solution, raised
+from exactdice.combinatorics.recurrences import polynomial_solution, raised
 
 
 class Span(NamedTuple):

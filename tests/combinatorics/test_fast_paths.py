@@ -10,7 +10,20 @@ import pytest
 from flint import fmpz_poly
 
 from exactdice import Distribution, evaluate, raised_limits
-from exactdice.combinatorics import ends, fold, keep, methods, mixed, places, runs, sets, spans, sparse, sums
+from exactdice.combinatorics import (
+    ends,
+    fold,
+    keep,
+    methods,
+    mixed,
+    places,
+    recurrences,
+    runs,
+    sets,
+    spans,
+    sparse,
+    sums,
+)
 from exactdice.combinatorics.dealing import Dice
 from exactdice.limits import Budget
 from tests.notation.generated import longest_run
@@ -67,18 +80,18 @@ def test_sums(seed):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_powers_of_dice_with_runs_of_equal_weights(seed, monkeypatch):
-    monkeypatch.setattr(sums, "_MANY", 0)
-    monkeypatch.setattr(sums, "_FACES_A_DISTANCE", 0)
+    monkeypatch.setattr(recurrences, "_MANY", 0)
+    monkeypatch.setattr(recurrences, "_FACES_A_DISTANCE", 0)
     rng = random.Random(seed)
     row = [0] * (seed % 3) + [rng.randint(1, 3)] + [rng.randint(0, 3)] * rng.randint(0, 3) + [rng.randint(1, 3)] * 12
     die, count = {face: weight for face, weight in enumerate(row) if weight}, rng.randint(1, 4)
-    assert len(sums.distances(*sums.power_equation(die, count))) < len(die) - 1
+    assert len(recurrences.distances(*recurrences.power_equation(die, count))) < len(die) - 1
     wanted = tallied([(count, row)], sum)
-    assert same(sums.power_by_recurrence(die, count, 1), wanted)
-    spaced = sums.power_by_recurrence({3 * face - 7: weight for face, weight in die.items()}, count, 3)
+    assert same(recurrences.power_by_recurrence(die, count, 1), wanted)
+    spaced = recurrences.power_by_recurrence({3 * face - 7: weight for face, weight in die.items()}, count, 3)
     assert same(spaced, {3 * total - 7 * count: weight for total, weight in wanted.items()})
     for terms in (None, 1, 9):
-        found = sums.raised(fmpz_poly(row), count, terms)
+        found = recurrences.raised(fmpz_poly(row), count, terms)
         assert all(found[total] == wanted.get(total, 0) for total in range(terms or 100))
 
 
@@ -334,7 +347,7 @@ def test_sums_of_sparse_dice(seed):
     faces = [step * face for face in sorted(rng.sample(range(-5, 30), rng.randint(2, 4)))]
     die = {face: rng.randint(1, 5) for face in faces}
     wanted = tallied([(count, list(die.values()))], lambda roll: sum(faces[i] for i in roll))
-    assert same(sums.power_by_recurrence(die, count, step), wanted)
+    assert same(recurrences.power_by_recurrence(die, count, step), wanted)
 
 
 @pytest.mark.parametrize("seed", range(20))

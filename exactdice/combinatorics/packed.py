@@ -1,0 +1,40 @@
+"""Polynomials packed into one number each, with x = 2^bits.
+
+Adding or shifting one is then one pass over memory. Only the coefficients of the last result need fit in a digit.
+"""
+
+from functools import cache
+from itertools import starmap
+from struct import iter_unpack
+
+from exactdice.combinatorics.sums import Weights, weights_of
+
+_LONG = 400_000  # bits, of which a few numbers outgrow the freed memory that a new process keeps
+
+
+def digits(number: int, bits: int) -> list[int]:
+    """The digits of a number in base 2^bits, from the lowest. That must be whole bytes."""
+    size = bits // 8
+    data = number.to_bytes(size * -(-number.bit_length() // bits))
+    return list(starmap(int.from_bytes, iter_unpack(f"{size}s", data)))[::-1]
+
+
+def make_room(bits: int) -> None:
+    """Before work on packed numbers of up to that size, which are made and freed at every step."""
+    if bits > _LONG:
+        _free_a_large_block()
+
+
+@cache
+def _free_a_large_block() -> None:
+    """glibc keeps freed memory only up to twice the largest block yet freed, if that was under 32 MB.
+
+    The rest goes back to the system, and to fetch it again at every step can take ten times as long as the arithmetic.
+    This block is never touched, so it takes neither time nor room.
+    """
+    bytes(30_000_000)
+
+
+def unpacked(number: int, bits: int) -> Weights:
+    """The weights of 0, 1, 2, ... that are the digits of a number."""
+    return weights_of(digits(number, bits), 0, 1)
