@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import comb, log2
 
-from flint import fmpz
+from flint import fmpq, fmpz, fmpz_mat
 
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics import series_costs
+from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import Poly, Ratio
 from exactdice.combinatorics.series import Series
 from exactdice.limits import Cost
@@ -25,6 +26,18 @@ def tail_ratio(chances: Series) -> Ratio:
     """The generating function of the T(i)."""
     top, bottom = poly.reduced(*chances.ratio())
     return (poly.rational(chances.mass) * bottom - top) // Poly([1, -1]), bottom
+
+
+def _fraction_near(near: fmpz, precision: int, bits: int) -> Fraction:
+    """The p / q within 2 units of `near` / 2^precision, where q has at most so many `bits`.
+
+    (q near - p 2^precision, q) is then by far the shortest of all such pairs, so lattice reduction finds it.
+    """
+    unit = fmpz(1) << precision
+    off, q = fmpz_mat([[unit, 0], [near, 1]]).lll().tolist()[0]
+    if abs(off) > 2 * abs(q) or abs(q) > fmpz(1) << bits:
+        raise AssertionError("a sum has a longer denominator than was derived for it")
+    return fraction(fmpq((q * near - off) // unit, q))
 
 
 class Tails:
@@ -64,11 +77,7 @@ class Tails:
                     break
             powers += term**r
             plain += term
-        near = Fraction(int((powers << precision) // scale**r), 1 << precision)
-        found = near.limit_denominator(1 << bits)
-        if abs(found - near) > Fraction(2, 1 << precision):
-            raise AssertionError("a sum has a longer denominator than was derived for it")
-        return found
+        return _fraction_near((powers << precision) // scale**r, precision, bits)
 
     def _bits(self, r: int) -> int:
         """Enough for the denominator of the sum of r-th powers.

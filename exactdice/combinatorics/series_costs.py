@@ -102,7 +102,7 @@ def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits:
 
 
 def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:
-    """For each power, with the `bits` of its denominator: terms until twice as many are known, and Euclid's algorithm.
+    """For each power, with the `bits` of its denominator: terms until twice as many are known, and then its fraction.
 
     Each power stands for `stride` of them. From one term to the next, the value loses `fall` bits and the numerator
     gains `growth`.
@@ -112,7 +112,7 @@ def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, 
         size = min(size, VAST)
         terms = (2 * size + 64) / (power * max(fall, 1e-9))
         longest = power * terms * growth
-        steps += 50 + terms * (2 + factors / 3 + (longest / 6000) ** 1.5) + 40 * (size / 1000) ** 2
+        steps += 50 + terms * (2 + factors / 3 + (longest / 6000) ** 1.5) + 20 * gcd_steps(size)
     return Cost(ENDLESS, stride * steps + most * most / 1_000_000)
 
 
