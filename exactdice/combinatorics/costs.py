@@ -19,6 +19,7 @@ REACHING = "reaching this total"
 ENDLESS = "following these exploding dice with no cap (such as d6!cap5)"
 
 VAST = 10**18  # past any limit, and small enough for arithmetic with floats
+_LONG_ROW = 1000  # coefficients, from which FLINT makes a Taylor shift by products
 
 
 def table_bytes(outcomes: int, bits: int = 0) -> int:
@@ -258,13 +259,17 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     """A state for each way to have placed so many of each kind of die. Those among the kept places are long numbers.
 
     For each group that has the face, a state takes a few passes, and an addition for half of the others in its row.
-    `spread` is how far a point moves the sum at most, if places do not all count once.
+    `spread` is how far a point moves the sum at most, if places do not all count once. A face that scores more than
+    the one before lengthens every state in full. FLINT shifts a long row of those in twice the room.
     """
     groups, points, skip, keep, _ = problem
     end, counts = skip + keep, tuple(count for count, _ in groups)
     spread = spread or keep
     sums, short = spread * max(points) + 1, places.state_bits(problem, bits)
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
+    is_in_order, scratch = list(points) == sorted(points, reverse=True), 1
+    if not is_in_order and min(end, max(counts)) >= _LONG_ROW:
+        scratch = 2
     steps, memory, start, longest = sums / 4, 0.0, 0, 1
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
     for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
@@ -279,8 +284,10 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
         longest = spread * (max(points[:stop]) - min(points[:stop])) + 1
         states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), (before + longest) / 2
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
+        if not is_in_order:
+            long = 2 * states * short
         steps += faces * (len(groups) + adding)
-        memory = max(memory, table_bytes(states, short) + long * longest / 16)
+        memory = max(memory, table_bytes(states, short) + scratch * long * longest / 16)
         for row in dealt:
             each = states * (2 + row * (short + 500) / 63_000 + (14 + product_steps(bits) + length * filling) / row)
             steps += faces * (each + long * length * (1 + min(row, keep) / 200) / 6000)

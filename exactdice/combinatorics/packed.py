@@ -7,9 +7,12 @@ from functools import cache
 from itertools import starmap
 from struct import iter_unpack
 
+from flint import ctx
+
 from exactdice.combinatorics.sums import Weights, weights_of
 
 _LONG = 400_000  # bits, of which a few numbers outgrow the freed memory that a new process keeps
+_MUCH = 200_000_000  # bits, beside which it takes no time to make new stubs
 
 
 def digits(number: int, bits: int) -> list[int]:
@@ -33,6 +36,16 @@ def _free_a_large_block() -> None:
     This block is never touched, so it takes neither time nor room.
     """
     bytes(30_000_000)
+
+
+def tidy_up(bits: int) -> None:
+    """Between rounds of work on numbers of that size in all, which grow from each round to the next.
+
+    FLINT keeps a stub of each number that it frees. Those part the freed memory into pieces that are too small to use
+    again, which can come to ten times what is in use.
+    """
+    if bits > _MUCH:
+        ctx.cleanup()
 
 
 def unpacked(number: int, bits: int) -> Weights:

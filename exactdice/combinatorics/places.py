@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
-from exactdice.combinatorics.packed import digits, make_room
+from exactdice.combinatorics.packed import digits, make_room, tidy_up
 
 States = dict[Left, Any]  # by the dice left in each group, the weights of the sums so far, packed in one number
 Multiples = list[tuple[fmpz, int]]  # packed weights, each with a factor
@@ -45,6 +45,7 @@ def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly
             total += sum(parts, fmpz_poly()).left_shift(lowest)
         else:
             packed += sum((sums * factor for sums, factor in filled), fmpz()) << bits * lowest
+        tidy_up(short * problem.sums * problem.keep)
         yield []
     yield total or digits(int(packed), bits)
 

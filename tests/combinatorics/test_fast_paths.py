@@ -16,6 +16,7 @@ from exactdice.combinatorics import (
     keep,
     methods,
     mixed,
+    packed,
     places,
     recurrences,
     runs,
@@ -162,6 +163,12 @@ def test_keeping_any_places_of_any_dice(seed, kinds):
     kept = rng.randint(1, dice)
     skip = rng.choice([0, 0, dice - kept, rng.randint(0, dice - kept)])
     check_keep(groups, points if seed % 5 == 0 else sorted(points, reverse=True), skip, kept)
+
+
+def test_tidying_memory_spares_the_numbers_in_use(monkeypatch):
+    monkeypatch.setattr(packed, "_LONG", 0)
+    monkeypatch.setattr(packed, "_MUCH", 0)
+    check_keep([(4, [10**30, 1, 7]), (3, [5, 10**40, 1])], [5, 2, 0], skip=2, kept=3)
 
 
 @pytest.mark.parametrize(("count", "sides"), [(2, 2), (5, 6), (9, 4), (4, 12), (20, 3)])
