@@ -205,4 +205,4 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
     each = _SMALL_ROLL + len(kinds) + reach + 5 * fraction_steps(bits)
     if with_rest:
         each += 10 * _SMALL_ROLL
-    return Cost(_EXTRAS, min(cases, VAST) * each + min(too_few, VAST) * 5 * fraction_steps(bits), bits=bits)
+    return Cost(_EXTRAS, min(cases, VAST) * each + min(too_few, VAST) * 10 * fraction_steps(bits), bits=bits)
