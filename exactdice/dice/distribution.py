@@ -63,8 +63,8 @@ class Distribution(Roll):
         return tally((checked(outcome), int(weight * scale)) for outcome, weight in pairs)
 
     @classmethod
-    def in_order(cls, weights: dict[Outcome, int], numeric: bool = True) -> "Distribution":
-        """Take over weights that are known to be positive and ascending, with no check.
+    def in_order(cls, weights: dict[Outcome, int], numeric: bool = True, total: int = 0) -> "Distribution":
+        """Take over weights that are known to be positive and ascending, and perhaps their `total`, with no check.
 
         >>> Distribution.in_order({1: 2, 2: 2})
         Distribution({1: 1, 2: 1})
@@ -72,7 +72,8 @@ class Distribution(Roll):
         if (common := gcd(next(reversed(weights.values())), *weights.values())) != 1:  # the two ends seldom share much
             weights = {outcome: weight // common for outcome, weight in weights.items()}
         self = super().__new__(cls)
-        self._weights, self._total, self._numeric = weights, sum(weights.values()), numeric
+        self._weights, self._numeric = weights, numeric
+        self._total = total // common if total else sum(weights.values())
         self._hash = self._by_name = None
         self._by_field = {}
         return self
@@ -82,7 +83,8 @@ class Distribution(Roll):
     @budgeted
     def blend(cases: Sequence[tuple[Number, Roll]]) -> "Distribution":
         rolls = [finite(roll) for _, roll in cases]
-        shares = [Fraction(share, roll.total_weight) for (share, _), roll in zip(cases, rolls, strict=True)]
+        ratios = zip((share.as_integer_ratio() for share, _ in cases), rolls, strict=True)
+        shares = [quotient(above, below * roll.total_weight) for (above, below), roll in ratios]
         scale = lcm(*{share.denominator for share in shares})
         most = sum(len(roll.weight_of) for roll in rolls)
         limits.charge(costs.blending(most, scale.bit_length()))
@@ -396,9 +398,9 @@ def integers(roll: Distribution, parts: int) -> Mapping[int, int]:
     return {int(number(x) * parts): weight for x, weight in roll.weight_of.items()}
 
 
-def from_integers(weights: dict[int, int], parts: int) -> Distribution:
+def from_integers(weights: dict[int, int], parts: int, total: int = 0) -> Distribution:
     if parts == 1:
-        return Distribution.in_order(weights)
+        return Distribution.in_order(weights, total=total)
     limits.charge(costs.reducing(len(weights), parts.bit_length(), "these fractions"))
     return Distribution.in_order({checked(Fraction(x, parts)): weight for x, weight in weights.items()})
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from math import prod
 from typing import Any, TypeAlias
 
 from exactdice import limits
@@ -52,7 +53,7 @@ def repeated(roll: Roll, count: int) -> Roll:
         return certain(0)
     if isinstance(roll, Distribution):
         parts = denominator(roll)
-        return from_integers(methods.repeat(integers(roll, parts), count), parts)
+        return from_integers(methods.repeat(integers(roll, parts), count), parts, roll.total_weight**count)
     (endless,), parts = unbounded.lines([roll])
     return unbounded.from_line(endless.repeated(count), parts)
 
@@ -105,7 +106,8 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
         points = [int(point * parts) for point in points]
     if methods.needs_a_fold(weights, points, skip, kept):
         return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
-    return from_integers(methods.kept_sum(weights, points, skip, kept), parts)
+    sums = methods.kept_sum(weights, points, skip, kept)
+    return from_integers(sums, parts, total=prod(die.total_weight**count for count, die in bounded))
 
 
 def weighted_total(groups: FiniteGroups, windows: Sequence[tuple[int, Window]]) -> Distribution | None:
