@@ -74,6 +74,7 @@ def listed(text):
         "100000d10!!kl50000",
         "10d10000!!kh3",
         "d200000 * d6!",
+        "100000d10!(>=7)kh3",
         "2000dFdh600dl600cs=0",
         "mean(800d6!!kh3)",
         "highest(cancel(79d10, 85d10))",

@@ -195,6 +195,7 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
     """For each face, a case for each way to share the dice before it among the `kinds` of the faces so far.
 
     Its chance has a power of each run's chance to go on, and is reduced a few times. The rest is an endless roll.
+    That chance differs from face to face, so the answer has all of their denominators in it.
     """
     cases, met = 0, set[int]()
     for kind in kinds:
@@ -205,4 +206,5 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
     each = _SMALL_ROLL + len(kinds) + reach + 5 * fraction_steps(bits)
     if with_rest:
         each += 10 * _SMALL_ROLL
-    return Cost(_EXTRAS, min(cases, VAST) * each + min(too_few, VAST) * 10 * fraction_steps(bits), bits=bits)
+    steps = min(cases, VAST) * each + min(too_few, VAST) * 10 * fraction_steps(bits)
+    return Cost(_EXTRAS, steps, bits=bits * len(kinds) // len(met))
