@@ -21,7 +21,7 @@ Poly = fmpq_poly
 Ratio = tuple[Poly, Poly]
 
 ONE = Poly([1])
-_FEW = 300  # terms, up to which a series is expanded sooner than a way to do it is chosen
+_FEW = 250  # terms, up to which no way to expand a series is chosen; a look ahead at 256 must see the choice
 _LITTLE = 100  # steps in a product, which are not worth a closer estimate
 _DEAR = 100_000  # steps in a gcd, which are worth a look at whether there is any common factor
 _PRIME = 2**31 - 1
