@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from math import floor, inf, isqrt
 from typing import Any, TypeAlias
 
@@ -25,6 +25,18 @@ Reach: TypeAlias = Callable[[float], int]
 
 def _no_guess(share: float) -> int:
     return 0
+
+
+class _Known:
+    """The first `count` terms of a series."""
+
+    def __init__(self, count: float, terms: Poly) -> None:
+        self.count, self.terms = count, terms
+
+    @cached_property
+    def sums(self) -> poly.RunningSums:
+        """A search or a table asks for many of them, so they are kept."""
+        return poly.RunningSums(self.terms)
 
 
 class Series:
@@ -54,8 +66,7 @@ class Series:
         self.mass, self.finite, self.reach, self.size, self.order = mass, finite, reach, size, order
         self.bend = bend or (lambda: self.falling_moment(2))
         self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
-        self._known, self._first, self._tries = 0, Poly(), 0
-        self._sums: poly.RunningSums | None = None
+        self._known, self._tries = _Known(0, Poly()), 0
         self._ratio: Ratio | None = None
         self._moment: Fraction | None = None
 
@@ -99,30 +110,27 @@ class Series:
         return self.ratio()[0]
 
     def terms(self, count: int) -> Poly:
-        known = self._known_to(count)
+        known = self._known_to(count).terms
         return known.truncate(min(count, known.length()))
 
-    def _known_to(self, count: int) -> Poly:
+    def _known_to(self, count: int) -> _Known:
         """That many terms, and perhaps more. They are worked out afresh, so targets that creep up are outrun."""
+        known = self._known
+        if count <= known.count:
+            return known
         if self.finite:
-            return self.polynomial
-        if count > self._known:
-            self._tries += 1
-            if self._tries > _TRIES:
-                count = max(count, self._known + self._known // 4)
-            self._first, self._known, self._sums = Poly(), 0, None  # to make room
-            self._first, self._known = self._terms(count), count
-        return self._first
-
-    def _running_sums(self, count: int) -> poly.RunningSums:
-        """Of that many terms, and perhaps more. A search or a table asks for many of them, so they are kept."""
-        known = self._known_to(count)
-        self._sums = self._sums or poly.RunningSums(known)
-        return self._sums
+            self._known = known = _Known(inf, self.polynomial)
+            return known
+        self._tries += 1
+        if self._tries > _TRIES:
+            count = max(count, int(known.count * 5 / 4))
+        self._known = known = _Known(0, Poly())  # to make room
+        self._known = known = _Known(count, self._terms(count))
+        return known
 
     def possible(self, count: int) -> list[int]:
         """The places of those among its first terms that are not 0."""
-        return [place for place in self._running_sums(count).places if place < count]
+        return [place for place in self._known_to(count).sums.places if place < count]
 
     def listed(self, count: int) -> Poly:
         """Its first terms, to be reduced one by one."""
@@ -130,7 +138,7 @@ class Series:
 
     def foresee(self, count: int, listing: bool = False) -> None:
         """Refuse at once if that many terms will be: the work on them doubles its way up, and is charged as it goes."""
-        if count > max(_FAR, 2 * self._known) and not self.finite:
+        if count > max(_FAR, 2 * self._known.count) and not self.finite:
             limits.charge(costs.room(count // 4))  # they may be made in a few pieces
             work = (lambda n: _to_reduce(self._terms(n))) if listing else self._terms
             limits.foresee_growth(work, count, costs.ENDLESS)
@@ -143,7 +151,7 @@ class Series:
     def mass_from(self, index: int) -> Fraction:
         if self._is_near(index):
             self.foresee(index)
-            return self.mass - self._running_sums(index).before(index)
+            return self.mass - self._known_to(index).sums.before(index)
         top, bottom = self.ratio()  # dividing by 1 - x makes running sums
         return self.mass - fraction(poly.far_term(top, bottom * Poly([1, -1]), index - 1))
 
@@ -152,7 +160,7 @@ class Series:
 
         A jump works on the whole numerator. So it saves little if the terms would take only a few times its room.
         """
-        if self.finite or index <= max(_FAR, self._known, _ORDERS * self.order) or index <= 4 * self.reach(_RARE):
+        if self.finite or index <= max(_FAR, self._known.count, _ORDERS * self.order) or index <= 4 * self.reach(_RARE):
             return True
         top, bottom = self.ratio()
         if index <= _ORDERS * bottom.degree():
