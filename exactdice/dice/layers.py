@@ -7,7 +7,7 @@ hands keep the same from a layer, or nothing, so each such total is worked out o
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from exactdice import limits
@@ -49,12 +49,12 @@ def kept_from(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Roll:
 
 
 def _with_extras(hands: Sequence[Hand], cuts: Cuts, score: Score | None) -> Iterator[tuple[Number, Groups, Roll]]:
-    near_cuts = cache(extras.near_cuts)
+    near_cuts = cache(partial(extras.near_cuts, score=score))  # no key, since a user's function may have no hash
     for hand in hands:
         if not hand.runs:
             yield hand.weight, hand.dice, _NOTHING
             continue
-        cases = near_cuts(tuple(hand.runs), extras.reach_of(cuts, hand), score)
+        cases = near_cuts(tuple(hand.runs), extras.reach_of(cuts, hand))
         limits.charge(costs.keeping_hands(len(cases)))
         for chance, near, more in cases:
             yield hand.weight * chance, [*hand.dice, *near], more

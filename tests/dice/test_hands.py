@@ -8,6 +8,7 @@ from math import comb, prod
 
 import pytest
 
+import exactdice
 from exactdice import DiceError, evaluate
 from exactdice.dice import kept
 from exactdice.limits import Budget
@@ -202,6 +203,16 @@ def test_a_drop_among_endless_extras(pool, cuts):
         totals[sum(after(cuts, dice))] += chance
     roll = evaluate(f"{pool} {cuts}")
     assert [roll.probability(total) for total in range(12)] == [totals[total] for total in range(12)]
+
+
+def test_kept_extras_are_counted_by_a_function_that_has_no_hash():
+    class IsFour:
+        __hash__ = None
+
+        def __call__(self, face):
+            return face == 4
+
+    assert exactdice.pool(2, 4).explode().keep_highest(1).count(IsFour()).probability(0) == Fraction(9, 16)
 
 
 @pytest.mark.parametrize("text", ["10d20!(>=10)dl2", "10d20!(>=11)kh5", "10d100!(>=50)kl3", "10d20!(>=11)dh2"])
