@@ -25,6 +25,7 @@ from exactdice.dice.parts import (
     Extras,
     Part,
     Together,
+    chances_of_few,
     dice_of,
     either,
     how_many,
@@ -160,7 +161,7 @@ def _unrolled(part: Part, depth: int, top: int, copies: int = 1) -> Part:
 def _counted_out(run: Extras, copies: int, depth: int) -> Part:
     """The runs all end with n < depth dice; or the depth-th die comes when some have ended, and the rest go on."""
     again, stop = run.again, 1 - run.again
-    ended = [(comb(n + copies - 1, n) * again**n * stop**copies, Together(((n, run.die),))) for n in range(depth)]
+    ended = [(chance, Together(((n, run.die),))) for n, chance in enumerate(chances_of_few(copies, again, depth))]
     going = [
         (comb(depth - 1 + done, done) * again**depth * stop**done, Together(((depth, run.die), (copies - done, run))))
         for done in range(copies)

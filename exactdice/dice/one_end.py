@@ -36,14 +36,6 @@ class _Runs(NamedTuple):
     def again(self) -> Fraction:
         return 1 - Fraction(self.stop, self.stop + sum(self.faces.values()))
 
-    def chances(self, under: int) -> list[Fraction]:
-        """Of 0, 1, 2, ... dice in all of them. For j dice in n runs it is C(n + j - 1, j) again^j (1 - again)^n."""
-        again = self.again
-        found = [(1 - again) ** self.many]
-        for dice in range(1, under):
-            found.append(found[-1] * (again * (self.many + dice - 1) / dice))
-        return found
-
     def chance_of_at_least(self, dice: int) -> Fraction:
         """Then so many of the first `many + dice - 1` throws go on. Otherwise the runs have all stopped by then."""
         (on, out_of), throws = self.again.as_integer_ratio(), self.many + dice - 1
@@ -82,12 +74,14 @@ def held(
     beyond = [kind._replace(faces={}) for kind in runs]
     for face, place in in_turn:
         for chance, counts, dice in _fewer_than(reach, beyond):
-            left, wanted = list(map(_Runs.stretches, runs, beyond, counts)), reach - sum(counts)
-            own, rest = left.pop(place), []
+            on_the_face = reach - sum(counts)
+            stretches = list(map(_Runs.stretches, runs, beyond, counts))
+            this_kind = stretches.pop(place)
+            rest = []
             if with_the_rest:
-                rest = [_after(own, face, wanted), *[kind.part() for kind in left]]
-            enough = own.only(face).chance_of_at_least(wanted)
-            yield chance * enough, [*dice, (wanted, certain(face))], parts.together(*rest)
+                rest = [_after(this_kind, face, on_the_face), *[other.part() for other in stretches]]
+            enough = this_kind.only(face).chance_of_at_least(on_the_face)
+            yield chance * enough, [*dice, (on_the_face, certain(face))], parts.together(*rest)
         beyond[place].faces[face] = runs[place].faces[face]
     for chance, _, dice in _fewer_than(reach, runs):
         yield chance, dice, parts.together()
@@ -100,7 +94,7 @@ def _fewer_than(reach: int, runs: list[_Runs]) -> list[tuple[Fraction, list[int]
         if not kind.faces:
             found = [(chance, [*counts, 0], dice) for chance, counts, dice in found]
             continue
-        die, chances = tally(kind.faces.items()), kind.chances(reach)
+        die, chances = tally(kind.faces.items()), parts.chances_of_few(kind.many, kind.again, under=reach)
         found = [
             (chance * chances[count], [*counts, count], [*dice, (count, die)])
             for chance, counts, dice in found

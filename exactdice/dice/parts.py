@@ -178,6 +178,15 @@ def how_many(runs: Iterable[tuple[int, Extras]]) -> Roll:
     return total(Together(tuple((count, Extras(Die(certain(1), None), run.again)) for count, run in runs)))
 
 
+def chances_of_few(runs: int, again: Fraction, under: int) -> list[Fraction]:
+    """Of 0, 1, 2, ... dice in so many runs. For j dice in n runs it is C(n + j - 1, j) again^j (1 - again)^n."""
+    found, chance = [], (1 - again) ** runs
+    for dice in range(under):
+        found.append(chance)
+        chance *= again * (runs + dice) / (dice + 1)
+    return found
+
+
 def random_sum(roll: Roll, count: Roll) -> Roll:
     """The sum of a random number of independent rolls."""
     if is_of_records(roll):
