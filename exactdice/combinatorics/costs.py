@@ -267,7 +267,7 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     spread = spread or keep
     sums, short = spread * max(points) + 1, places.state_bits(problem, bits)
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
-    is_in_order, scratch = list(points) == sorted(points, reverse=True), 1
+    is_in_order, scratch = problem.is_in_order, 1
     if not is_in_order and min(end, max(counts)) >= _LONG_ROW:
         scratch = 2
     steps, memory, start, longest = sums / 4, 0.0, 0, 1

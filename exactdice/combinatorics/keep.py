@@ -36,6 +36,11 @@ class Keep(NamedTuple):
         """How many there are from 0 to the most, wanted or not."""
         return self.keep * max(self.points) + 1
 
+    @property
+    def is_in_order(self) -> bool:
+        """Whether no face scores more than a better one."""
+        return list(self.points) == sorted(self.points, reverse=True)
+
     def mirrored(self) -> Keep:
         """The same dice from the worst up, with each face scoring what it falls short of the most by."""
         top, after = max(self.points), sum(count for count, _ in self.groups) - self.skip - self.keep

@@ -34,6 +34,10 @@ class Ray(NamedTuple):
             return max(0, value - self.start)
         return max(0, 1 - value - self.start)
 
+    def terms_through(self, lowest: int, highest: int) -> int:
+        """How many terms it takes to pass all the values from `lowest` to `highest`."""
+        return max(self.terms_before(lowest), self.terms_before(highest + 1))
+
 
 class Line:
     """The sum of at most one ray each way. They may overlap, and their mass need not be 1.
@@ -88,17 +92,14 @@ class Line:
     def values(self, lowest: int, highest: int) -> list[int]:
         """Those from `lowest` to `highest` that are possible."""
         found = set[int]()
-        for sign, start, series in self.rays:
-            places = series.possible(max(0, max(sign * lowest, sign * highest) - start + 1))
-            found.update(sign * (start + place) for place in places)
+        for ray in self.rays:
+            places = ray.chances.possible(ray.terms_through(lowest, highest))
+            found.update(ray.sign * (ray.start + place) for place in places)
         return [value for value in range(lowest, highest + 1) if value in found]
 
     def chances(self, lowest: int, highest: int) -> Iterator[tuple[int, Fraction]]:
         """The possible values from `lowest` to `highest`, with their chances."""
-        heads = [
-            (s, start, series.listed(max(0, max(s * lowest, s * highest) - start + 1)))
-            for s, start, series in self.rays
-        ]
+        heads = [(ray.sign, ray.start, ray.chances.listed(ray.terms_through(lowest, highest))) for ray in self.rays]
         for value in range(lowest, highest + 1):
             terms = [head[sign * value - start] for sign, start, head in heads if sign * value >= start]
             if chance := sum(terms, poly.rational(0)):

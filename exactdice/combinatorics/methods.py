@@ -251,7 +251,7 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
     """The algorithms worth weighing for a problem, each with its cost."""
     (count, weights), points, bits = problem.groups[0], problem.points, costs.pool_bits(problem.groups)
-    in_order, are_alike = points == sorted(points, reverse=True), len(problem.groups) == 1
+    in_order, are_alike = problem.is_in_order, len(problem.groups) == 1
     from_the_best = in_order and not problem.skip
     if from_the_best and problem.keep == 1:
         yield keep.best_one, costs.best_one(problem, bits)

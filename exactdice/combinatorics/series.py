@@ -124,7 +124,7 @@ class Series:
         self._tries += 1
         if self._tries > _TRIES:
             count = max(count, int(known.count * 5 / 4))
-        self._known = known = _Known(0, Poly())  # to make room
+        self._known = known = _Known(0, Poly())  # both names let go of the old terms, to make room
         self._known = known = _Known(count, self._terms(count))
         return known
 
