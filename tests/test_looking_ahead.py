@@ -312,6 +312,6 @@ def test_a_guess_through_a_chain_of_products_does_not_double_at_each():
     asked = []
     chain = series.Series(Fraction(1), terms=None, ratio=None, reach=lambda share: asked.append(share) or 7)
     for _ in range(12):
-        chain = chain.scaled(Fraction(1, 2))
+        chain = chain.spread({0: Fraction(1, 2)})
     assert chain.reach(1 / 100) == 7
     assert len(asked) <= 4  # the first product asks twice for each of two shares

@@ -1,5 +1,6 @@
 """Chances on the whole line of integers, endless upward, downward or both."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, times
 from exactdice.combinatorics.series import Series, total
 from exactdice.combinatorics.series_keep import kept_series
+
+_NEAR = 1000  # places, over which a polynomial may be mostly zeros
 
 
 class Ray(NamedTuple):
@@ -75,7 +78,12 @@ class Line:
 
     @staticmethod
     def mixture(parts: Iterable[tuple[Fraction, "Line"]]) -> "Line":
-        return Line(ray._replace(chances=ray.chances.scaled(share)) for share, line in parts for ray in line.rays)
+        """Rays that have the same series, and start near each other, are that series times one polynomial."""
+        alike: dict[tuple[int, Series, int], dict[int, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+        for share, line in parts:
+            for sign, start, chances in line.rays:
+                alike[sign, chances, start // _NEAR][start] += share
+        return Line(Ray(sign, min(shares), chances.spread(shares)) for (sign, chances, _), shares in alike.items())
 
     def weights(self) -> dict[int, int]:
         """All of a line that is not endless."""

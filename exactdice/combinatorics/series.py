@@ -1,6 +1,6 @@
 """The chances of 0, 1, 2, ... without end, held exactly as a power series that is a ratio of polynomials."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
 from math import floor, inf, isqrt
@@ -64,11 +64,11 @@ class Series:
         order: int = 0,
     ) -> None:
         self.mass, self.finite, self.reach, self.size, self.order = mass, finite, reach, size, order
-        self.bend = bend or (lambda: self.falling_moment(2))
-        self._terms, self._find_ratio, self._find_moment = terms, ratio, moment
+        self._terms, self._find_ratio, self._find_moment, self._find_bend = terms, ratio, moment, bend
         self._known, self._tries = _Known(0, Poly()), 0
         self._ratio: Ratio | None = None
         self._moment: Fraction | None = None
+        self._bend: Fraction | None = None
 
     def ratio(self) -> Ratio:
         if self._ratio is None:
@@ -79,6 +79,11 @@ class Series:
         if self._moment is None:
             self._moment = self._find_moment() if self._find_moment else self.falling_moment(1)
         return self._moment
+
+    def bend(self) -> Fraction:
+        if self._bend is None:
+            self._bend = self._find_bend() if self._find_bend else self.falling_moment(2)
+        return self._bend
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its functions cannot be pickled, so it is stored as its ratio."""
@@ -177,10 +182,11 @@ class Series:
         bend = top.derivative().derivative()(1) - rational(self.mass) * bottom.derivative().derivative()(1)
         return fraction((bend - 2 * first * bottom.derivative()(1)) / bottom(1))
 
-    def scaled(self, share: Fraction) -> "Series":
-        if share == 1:
+    def spread(self, shares: Mapping[int, Fraction]) -> "Series":
+        """The sum of a share of it at each of some places, counted from the first."""
+        if list(shares.values()) == [1]:
             return self
-        return self * Series.of(Poly([rational(share)]))
+        return self * Series.of(Poly([rational(shares.get(i, 0)) for i in range(min(shares), max(shares) + 1)]))
 
     def __mul__(self, other: "Series") -> "Series":
         if self.finite and other.finite:

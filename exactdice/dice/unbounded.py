@@ -180,7 +180,10 @@ class Unbounded(Roll):
 
     @budgeted
     def __add__(self, other: Any) -> Unbounded:
-        (mine, theirs), parts = lines([self, as_roll(other)])
+        roll = as_roll(other)
+        if isinstance(roll, Distribution) and len(roll.weight_of) == 1 and type(amount := roll.outcomes()[0]) is int:
+            return Unbounded(self.line.shifted(amount * self.parts), self.parts)  # a blend can tell the same series
+        (mine, theirs), parts = lines([self, roll])
         return Unbounded(mine + theirs, parts)
 
     __radd__ = __add__
