@@ -324,7 +324,7 @@ def _sightings(
 ) -> list[Case]:
     found: Iterable[tuple[Number, Answers]]
     if any(edges):
-        found = merger.merged(key, pool, looks, edges)
+        found = merger.merged(key, pool, looks, edges, depth)
     else:
         found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
     cases = []

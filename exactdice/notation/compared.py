@@ -38,7 +38,7 @@ def edges_of(step: Step, let: Let, pool: Pool, looks: Sequence[Look]) -> tuple[E
     """For each look, and none for one whose answer is used in any other way. Empty if no look has any."""
     if len(looks) < 2 or not any(one.is_test for one in sums_of(let, step.as_pool)):
         return ()
-    if not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
+    if not all(die.faces.numeric for die in dice_of(pool.part)):
         return ()
     edges, needed = {look: set[int]() for look in looks}, set[Look]()
     for read in filter(None, uses_of(let, step.as_pool).reads):
@@ -115,14 +115,28 @@ class Merger:
         self._unmerged = lru_cache(maxsize=64)(lambda key, pool, looks: list(answers({key: pool}, looks, depth=1)))
 
     def merged(
-        self, key: str, pool: Pool, looks: tuple[Look, ...], edges: Sequence[Edges]
+        self, key: str, pool: Pool, looks: tuple[Look, ...], edges: Sequence[Edges], depth: int
     ) -> list[tuple[Number, Answers]]:
         """Each set of stand-ins, with its share."""
+        told = tuple((view, query._replace(edges=own)) for (view, query), own in zip(looks, edges, strict=True))
+        if not is_finite(pool.part):
+            return _merged_open(answers({key: pool}, told, depth))
         if self._first.setdefault((key, pool, looks), edges) == edges:
-            looks = tuple((view, query._replace(edges=own)) for (view, query), own in zip(looks, edges, strict=True))
+            looks = told
         cases = self._unmerged(key, pool, looks)
         limits.charge(costs.merging_cases(len(cases)))
         shares: dict[Answers, Number] = defaultdict(int)
         for share, values in cases:
             shares[tuple(map(stand_in, values, edges))] += share
         return [(share, values) for values, share in shares.items()]
+
+
+def _merged_open(cases: Iterable[tuple[Number, Answers]]) -> list[tuple[Number, Answers]]:
+    """Endless answers are slow to compare, so they are alike only if they are the very same roll."""
+    shares: dict[Hashable, Number] = defaultdict(int)
+    found: dict[Hashable, Answers] = {}
+    for share, values in cases:
+        key = tuple([(id(value),) if type(value) is Unbounded else value for value in values])
+        shares[key] += share
+        found[key] = values
+    return list(zip(shares.values(), found.values(), strict=True))

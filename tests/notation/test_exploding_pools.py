@@ -91,3 +91,12 @@ def test_shifts_of_one_exploding_roll_may_lie_far_apart():
         roll = evaluate("let n = d{0, 1, 999, 1000, 1000000000} in if n < 0 then n else d6! + n")
         assert 5 * roll.mean() == 21 + 1_000_002_000
         assert roll.probability(7) == Fraction(1, 5 * 36)  # 1 + 6 cannot be
+
+
+def test_reads_that_are_only_compared_are_little_work():
+    """Three hits total at least 15, and the other dice 7. A die has no hit, one or two with these chances."""
+    none, one, two = Fraction(2, 5), Fraction(27, 50), Fraction(27, 500)
+    fewer = none**10 + 10 * none**9 * (one + two) + 45 * none**8 * one**2
+    with Budget(100_000):
+        found = evaluate("let r = 10d10! in count(r, >= 5) >= 3 and r >= 22")
+    assert found.chance() == 1 - fewer
