@@ -110,10 +110,9 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     return from_integers(sums, parts, total=prod(die.total_weight**count for count, die in bounded))
 
 
-def weighted_total(groups: FiniteGroups, windows: Sequence[tuple[int, Window]]) -> Distribution | None:
+def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Roll | None:
     """The sum of the totals of some windows on one roll, each times a factor. None if their joint odds must serve."""
-    dice = [(count, die.weight_of) for count, die in groups]
-    if not all(type(face) is int for _, die in dice for face in die):
+    if not all(die.numeric for _, die in groups):
         return None
     factors = [0] * sum(count for count, _ in groups)
     for factor, (skip, kept) in windows:
@@ -123,8 +122,10 @@ def weighted_total(groups: FiniteGroups, windows: Sequence[tuple[int, Window]]) 
         return certain(0)
     run = factors[counted[0] : counted[-1] + 1]
     if len(set(run)) == 1:  # as in `r - lowest(r)`
-        return finite(kept_total(groups, Window(counted[0], len(run))) * run[0])
-    faces, weights = by_face(dice)
+        return kept_total(groups, Window(counted[0], len(run))) * run[0]
+    if any(die.open_ends or denominator(finite(die)) > 1 for _, die in groups):
+        return None
+    faces, weights = by_face([(count, finite(die).weight_of) for count, die in groups])
     found = methods.weighted_sum(weights, faces, factors)
     return Distribution.in_order(found) if found else None
 

@@ -10,7 +10,7 @@ from exactdice.dice.distribution import Distribution, mapped, mixture
 from exactdice.dice.groups import weighted_total
 from exactdice.dice.hands import Hand, hands_of
 from exactdice.dice.outcomes import Number
-from exactdice.dice.parts import Part, is_finite
+from exactdice.dice.parts import Part, fixed_dice, is_finite
 from exactdice.dice.queries import ADDED_UP, Asks, Query, View, has_sifts, window
 from exactdice.dice.roll import Roll
 
@@ -29,14 +29,16 @@ def weighted(part: Part, totals: Sequence[tuple[int, Query]]) -> Roll | None:
     """The sum of some totals, counts or sizes, each times a factor, where that needs no cases."""
     if not any(query.cuts for _, query in totals):
         return die_by_die.weighted(part, [factor for factor, _ in totals], [_score_of(query) for _, query in totals])
-    if any(_score_of(query) or has_sifts(query.cuts) for _, query in totals) or not is_finite(part):
+    if any(_score_of(query) or has_sifts(query.cuts) for _, query in totals):
+        return None
+    if not is_finite(part) and fixed_dice(part) is None:
         return None
     hands, results = hands_of(part, [query.cuts for _, query in totals]), []
     if len(hands) > _FEW_HANDS:
         return None
     for hand in reversed(hands):  # the largest is likeliest to fail
         windows = [(factor, window(query.cuts, hand.size)) for factor, query in totals]
-        if (found := weighted_total(hand.finite_dice(), windows)) is None:
+        if (found := weighted_total(hand.dice, windows)) is None:
             return None
         results.append((hand.weight, found))
     return mixture(results)

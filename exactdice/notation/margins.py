@@ -63,7 +63,7 @@ def _margin(let: Let, later: Let, as_pool: bool) -> Margin | None:
     if uses_of(later, as_pool).once:  # it has no cases to save
         return None
     sums, pair = sums_of(let, as_pool), (Unknown(let), Unknown(later))
-    factors = proportions([one for one in sums if all(name in one.factors for name in pair)], pair)
+    factors = proportions([one.factors for one in sums if all(name in one.factors for name in pair)], pair)
     if not factors or not all(factors) or not 1 / _SPARSE <= abs(Fraction(*factors)) <= _SPARSE:
         return None
     alone = [one for one in sums if sum(name in one.factors for name in pair) == 1]

@@ -25,11 +25,18 @@ def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
     """How often the sum counts the answer to each look. Empty unless there is such a sum, with a term for each."""
     if len(looks) < 2 or any(query.asks not in ADDED_UP for _, query in looks):
         return ()
-    reads = list(dict.fromkeys(filter(None, uses_of(let, step.as_pool).reads)))
-    sums, terms = sums_of(let, step.as_pool), list(map(Unknown, reads))
-    if not (factors := proportions(sums, terms)) or not all(any(term in one.factors for one in sums) for term in terms):
+    reads = {Unknown(read) for read in uses_of(let, step.as_pool).reads if read}
+    sums = [{term: one.factors[term] for term in reads & one.factors.keys()} for one in sums_of(let, step.as_pool)]
+    if reads != set().union(*sums) or 1 in map(len, sums):
         return ()
-    if [looks_of(step.evaluator, [read], step.names, let.key) for read in reads] != [[look] for look in looks]:
+    look_of = {}
+    for read in reads:
+        if len(asked := looks_of(step.evaluator, [read.of], step.names, let.key)) != 1:
+            return ()
+        look_of[read] = asked[0]
+    by_look = [{look_of[read]: factor for read, factor in one.items()} for one in sums]
+    has_repeats = sum(map(len, by_look)) < sum(map(len, sums))  # an endless answer cannot be read twice in one sum
+    if has_repeats or not (factors := proportions(by_look, looks)):
         return ()
     scale = lcm(*[factor.denominator for factor in factors])
     return tuple(int(factor * scale) for factor in factors)  # a read that asks for one total is that total

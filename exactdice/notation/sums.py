@@ -7,12 +7,14 @@ So is `max` or `min` in a test: the sign of max(a, b) - 15 is the greater of the
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from exactdice.dice.outcomes import Number
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.syntax import Arithmetic, Call, Compare, Let, Name, Node, Prefix, RuleCall
 from exactdice.notation.uses import inside_lets, uses_of
+
+T = TypeVar("T")
 
 _MOST_CALLS = 200  # of rules, that the search follows
 _MOST_TESTS = 50  # that one test is taken apart into
@@ -55,9 +57,9 @@ def sums_of(let: Let, as_pool: bool) -> Sequence[Sum]:
     return found
 
 
-def proportions(sums: Iterable[Sum], terms: Sequence[Term]) -> tuple[Number, ...]:
+def proportions(sums: Iterable[Mapping[T, Number]], terms: Sequence[T]) -> tuple[Number, ...]:
     """The factors of these terms, if they are in one proportion wherever any of them counts. Or else empty."""
-    rows = [row for one in sums if any(row := tuple(one.factors.get(term, 0) for term in terms))]
+    rows = [row for one in sums if any(row := tuple(one.get(term, 0) for term in terms))]
     shapes = {tuple(Fraction(factor, next(filter(None, row))) for factor in row) for row in rows}
     return rows[0] if len(shapes) == 1 else ()
 

@@ -85,6 +85,20 @@ def test_two_tests_that_choose_among_three_reads(seed):
     check(rng.choice([*POOLS]), text, rule)
 
 
+SUMS = {
+    "r - lowest(r)": lambda dice: sum(dice[:-1]),
+    "max(highest(r, 2) - r, -9)": lambda dice: max(-sum(dice[2:]), -9),
+    "2 * highest(r) + 2 * nth(r, 2) >= 21": lambda dice: 2 * sum(dice[:2]) >= 21,
+    "if r - highest(r) > 6 then r - highest(r) else 0": lambda dice: sum(dice[1:]) * (sum(dice[1:]) > 6),
+}
+
+
+@pytest.mark.parametrize("text", SUMS)
+@pytest.mark.parametrize("pool", POOLS)
+def test_a_sum_of_reads_that_comes_to_one_keep(pool, text):
+    check(pool, text, SUMS[text])
+
+
 def test_shifts_of_one_exploding_roll_may_lie_far_apart():
     """Each is a d6! and a number, so the mean is 21/5 and that of the numbers."""
     with Budget(20_000):

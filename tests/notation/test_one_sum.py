@@ -33,6 +33,7 @@ AROUND = {
     "highest(r) == {}": lambda total, dice, roll: dice[0] == total,
     "abs({} - d2)": lambda total, dice, roll: abs(total - roll((1, 2))),
     "if d2 == 1 then {} else 0": lambda total, dice, roll: total if roll((1, 2)) == 1 else 0,
+    "if {0} > 2 then {0} else 0": lambda total, dice, roll: total if total > 2 else 0,
     "let s = {} in s * s": lambda total, dice, roll: total * total,
     "let low = lowest(r, 2) in {} - low": lambda total, dice, roll: total - sum(dice[-2:]),
     "let low = lowest(r, 2) in ({} - low) * low": lambda total, dice, roll: (total - sum(dice[-2:])) * sum(dice[-2:]),
