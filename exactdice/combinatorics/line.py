@@ -8,6 +8,7 @@ from typing import NamedTuple
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, times
+from exactdice.combinatorics.remainders import Remainders
 from exactdice.combinatorics.series import Series, total
 from exactdice.combinatorics.series_keep import kept_series
 
@@ -140,16 +141,12 @@ class Line:
         return Line(rays)
 
     def remainders(self, size: int) -> "Line":
-        """Of each value divided by `size`, from 0 up.
-
-        Where x^size is 1, the terms with one remainder fall together. A series converges at every such x, so its
-        denominator is never 0 there, and has an inverse modulo x^size - 1.
-        """
-        circle, rays = poly.shifted(ONE, size) - 1, []
+        """Of each value divided by `size`, from 0 up."""
+        rays = []
         for sign, start, chances in self.rays:
-            top, bottom = poly.reduced(*chances.ratio())
+            top, bottom = chances.ratio()
             first = start if sign > 0 else start - 1  # -v leaves size - 1 less the remainder of v - 1
-            terms = poly.quotient_modulo(poly.shifted(top, first % size), bottom, circle)
+            terms = Remainders(poly.shifted(top, first % size), bottom, size).chances
             if sign < 0:
                 terms = poly.backwards(terms, size)
             rays.append(Ray(1, 0, Series.of(terms)))

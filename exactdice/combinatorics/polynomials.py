@@ -261,11 +261,11 @@ def remainder(a: Poly, b: Poly) -> Poly:
 
 def quotient_modulo(top: Poly, bottom: Poly, modulus: Poly) -> Poly:
     """The remainder that gives that of `top` when it is multiplied by `bottom`."""
-    inverse = _inverse_modulo(bottom, modulus)
+    inverse = inverse_modulo(bottom, modulus)
     return remainder(times(remainder(top, modulus), inverse), modulus)
 
 
-def _inverse_modulo(a: Poly, b: Poly) -> Poly:
+def inverse_modulo(a: Poly, b: Poly) -> Poly:
     """The inverse of `a` modulo `b`. Both are often polynomials in one power of x, which shortens the work."""
     period = math.gcd(period_of(a), period_of(b))
     a, b = every(a, period), every(b, period)
@@ -290,9 +290,10 @@ def _inverse_modulo_power(a: Poly, factor: Poly, exponent: int) -> Poly:
 
 
 def _euclid(a: Poly, b: Poly) -> limits.Cost:
-    """Its numbers grow to the size of the resultant. Of a long `a`, only the remainder is used."""
+    """Its numbers grow to the size of the resultant. Of the longer one, little but the remainder is used."""
     resultant_bits = a.length() * bits(b) + b.length() * bits(a)
-    return costs.polynomial(b.length(), resultant_bits, products=min(a.length(), 2 * b.length()) + b.length())
+    rounds = min(a.length(), 2 * b.length()) + min(b.length(), 2 * a.length())
+    return costs.polynomial(b.length(), resultant_bits, products=rounds)
 
 
 def _as_a_power(b: Poly) -> tuple[Poly, int]:

@@ -11,6 +11,7 @@ from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.long_fractions import fraction
 from exactdice.combinatorics.polynomials import ONE, Poly, Ratio, rational, times
+from exactdice.combinatorics.remainders import Remainders
 
 _SHORT = 400  # coefficients in a ratio, up to which working it out costs less than putting that off
 _FEW = 100  # terms of a sum of many rolls, which are quicker to find than its ratio
@@ -273,7 +274,11 @@ class Series:
         )
 
     def gathered(self, size: int) -> "Series":
-        """Each `size` terms in a row summed into one. The sums decay at the old rates to the power `size`."""
+        """Each `size` terms in a row summed into one. The sums decay at the old rates to the power `size`.
+
+        Term i joins the sum q = (i - r) / size, where r is its remainder. So the moments of q follow from those of i
+        and r, with no need of the new ratio.
+        """
 
         def terms(n: int) -> Poly:
             return poly.gathered(self.terms, size, n)
@@ -281,10 +286,19 @@ class Series:
         if self.finite:
             return Series.of(terms(self.polynomial.length() // size + 1))
 
-        def recurrence() -> tuple[Poly, int]:
-            return poly.raised_rates(self.ratio()[1], size), self.onset() // size + 1
+        def ratio() -> Ratio:
+            return poly.ratio_of(terms, poly.raised_rates(self.ratio()[1], size), self.onset() // size + 1)
 
-        return Series.following(self.mass, terms, recurrence, reach=lambda share: self.reach(share) // size)
+        remainders = cache(lambda: Remainders(*self.ratio(), size))
+
+        def moment() -> Fraction:
+            return (self.moment() - remainders().mean(power=1)) / size
+
+        def bend() -> Fraction:
+            square = self.bend() + self.moment() - 2 * remainders().mean_times_index() + remainders().mean(power=2)
+            return square / size**2 - moment()
+
+        return Series(self.mass, terms, ratio, moment, bend=bend, reach=lambda share: self.reach(share) // size)
 
     def compounded(self, counts: "Series") -> "Series":
         """The sum of a random number of these, where `counts` has the chance of each number: counts(self(x))."""

@@ -85,6 +85,23 @@ def test_remainders(size):
         ), text
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 7, 30, -3, Fraction(5, 2)])
+def test_the_mean_and_variance_of_a_rounded_quotient(size):
+    for rng in seeds(1, 20):
+        text, chances = generated(rng, rng.choice([0, 1, 2]))
+        wanted, roll = combined(operator.floordiv, chances, {size: 1}), evaluate(f"floor({text} / ({size}))")
+        mean = sum(x * p for x, p in wanted.items())
+        assert float(roll.mean()) == pytest.approx(mean, abs=1e-8), text
+        assert float(roll.variance()) == pytest.approx(sum((x - mean) ** 2 * p for x, p in wanted.items()), abs=1e-7)
+
+
+def test_the_mean_of_a_rounded_share_of_many_exploding_dice_is_little_work():
+    """A d2! is always odd, and has the mean 3 and the variance 8. So an odd number of them loses a half."""
+    with Budget(100_000):
+        roll = evaluate("floor(301d2! / 2)")
+        assert (roll.mean(), roll.variance()) == (451, 602)
+
+
 @pytest.mark.parametrize(("symbol", "test"), [(">", operator.gt), (">=", operator.ge), ("==", operator.eq)])
 @pytest.mark.parametrize("parts", [1, 2])
 def test_against_a_long_run_of_targets(symbol, test, parts):
