@@ -126,7 +126,7 @@ def repeat_by_pairs(faces: int, count: int, bits: int) -> Cost:
 
 def _keeping(problem: Keep, bits: int, steps: float, longest: int = 0) -> Cost:
     """The total and the term being added to it are held, or some longer polynomial."""
-    return Cost(KEEP, steps, max(table_bytes(problem.length, 2 * bits), table_bytes(longest, bits)), bits)
+    return Cost(KEEP, steps, max(table_bytes(problem.sums, 2 * bits), table_bytes(longest, bits)), bits)
 
 
 def best_one(problem: Keep, bits: int) -> Cost:
@@ -240,14 +240,13 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
 
 def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
-    longest = min(problem.keep * problem.points[0] + 1, 4 * problem.length)
-    products = len(mixed.last_faces(problem)) * len(problem.groups) * problem.keep
-    return _keeping(problem, bits, products * (flint_steps(longest, bits) / 20 + 10), longest)
+    products = mixed.last_faces(problem) * len(problem.groups) * problem.keep
+    return _keeping(problem, bits, products * (flint_steps(problem.sums, bits) / 20 + 10))
 
 
 def best_of_gapped(problem: Keep, bits: int) -> Cost:
     """As best_of_mixed, but a product takes each sum so far with each way for one die from each of some groups."""
-    groups, points, keep = problem.groups, problem.points[: mixed.last_faces(problem).stop], problem.keep
+    groups, points, keep = problem.groups, problem.points[: mixed.last_faces(problem)], problem.keep
     sums, size = min(sparse.most_sums(points, keep), VAST), bits + (max(points) - min(points)).bit_length()
     ways = min(prod(1 + sum(map(bool, weights)) for _, weights in groups), sparse.most_sums(points, len(groups)), sums)
     pairs = len(points) * sums * ways * keep / (keep + 3 * len(points)) / 4
@@ -262,7 +261,7 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     `spread` is how far a point moves the sum at most, if places do not all count once. A face that scores more than
     the one before lengthens every state in full. FLINT shifts a long row of those in twice the room.
     """
-    groups, points, skip, keep, _ = problem
+    groups, points, skip, keep = problem
     end, counts = skip + keep, tuple(count for count, _ in groups)
     spread = spread or keep
     sums, short = spread * max(points) + 1, places.state_bits(problem, bits)

@@ -25,7 +25,7 @@ End = tuple[int, Sequence[int]]  # the weight beyond an end of the middle; its s
 
 def all_but_ends(problem: Keep) -> Rounds:
     """All the terms of a middle share a long power of it, and so do middles that are alike but for their place."""
-    ((count, _),), points, skip, keep, _ = problem
+    ((count, _),), points, skip, keep = problem
     scores = [score for score, *_ in last_kept(problem)]
     offset = skip * points[0]  # terms can fall so far under 0 before they cancel
     total = fmpz_poly()
@@ -51,7 +51,7 @@ def most_outside(problem: Keep) -> int:
 
 def _few_outside(problem: Keep, middle: fmpz_poly, below: End, above: End) -> fmpz_poly:
     """All but the long power, by Horner's rule in the middle. It is raised by the furthest b for each die skipped."""
-    ((count, _),), _, skip, keep, _ = problem
+    ((count, _),), _, skip, keep = problem
     (under, lows), (over, highs), dropped = below, above, count - skip - keep
     ends = [(a, b, a_out == b_out) for (a_out, a), (b_out, b) in product(enumerate(lows), enumerate(highs))]
     either_side, total = fmpz_poly([under, over]), fmpz_poly()

@@ -20,20 +20,16 @@ Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; t
 
 
 class Keep(NamedTuple):
-    """The sum of the `keep` dice that follow the `skip` best. No face has under 0 points.
-
-    Only the first `length` sums are wanted, so an algorithm may leave the others out or get them wrong.
-    """
+    """The sum of the `keep` dice that follow the `skip` best. No face has under 0 points."""
 
     groups: Sequence[Group]
     points: Sequence[int]
     skip: int
     keep: int
-    length: int
 
     @property
     def sums(self) -> int:
-        """How many there are from 0 to the most, wanted or not."""
+        """How many there are from 0 to the most, possible or not."""
         return self.keep * max(self.points) + 1
 
     @property
@@ -45,7 +41,7 @@ class Keep(NamedTuple):
         """The same dice from the worst up, with each face scoring what it falls short of the most by."""
         top, after = max(self.points), sum(count for count, _ in self.groups) - self.skip - self.keep
         groups = [(count, weights[::-1]) for count, weights in self.groups]
-        return Keep(groups, [top - point for point in reversed(self.points)], after, self.keep, self.sums)
+        return Keep(groups, [top - point for point in reversed(self.points)], after, self.keep)
 
 
 def digit_bits(groups: Sequence[Group]) -> int:
@@ -168,7 +164,7 @@ def best_of_plain(problem: Keep) -> Iterator[list[int]]:
     With m faces above, A is a multiple of x (1 - x^m) / (1 - x). The power of 1 - x^m has only j + 1 terms, and
     1 / (1 - x) is the same for every face. So Horner's rule in x / (1 - x) leaves sparse additions and running sums.
     """
-    ((count, weights),), _, _, keep, _ = problem
+    ((count, weights),), _, _, keep = problem
     sides, ways = len(weights), []
     for on, under in zip(reversed(weights), accumulate(reversed(weights), initial=0), strict=False):
         ways.append(ways_by_better(count, keep, on, under, each=weights[0]))

@@ -118,7 +118,7 @@ def repeat(die: Given, count: int) -> Weights:
         ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
     if span > _GAPPED * len(die):
         points = [(face - lowest) // step for face in die]
-        all_kept = Keep([(count, list(die.values()))], points, 0, count, length)
+        all_kept = Keep([(count, list(die.values()))], points, 0, count)
         ways["sparse"] = costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
     way = limits.cheapest(ways)
     if way == "sparse":
@@ -159,15 +159,12 @@ def few_fair_dice(count: int, sides: int, kept: int) -> list[int] | None:
         return sums.plain(sides, count)
     if kept == 1:  # as keep.best_one
         return [face**count - (face - 1) ** count for face in range(1, sides + 1)]
-    *_, weights = keep.best_of_plain(Keep([(count, [1] * sides)], range(sides)[::-1], 0, kept, kept * sides))
+    *_, weights = keep.best_of_plain(Keep([(count, [1] * sides)], range(sides)[::-1], 0, kept))
     return weights
 
 
-def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int, below: int | None = None) -> Weights:
-    """Weights of the points on the `kept` dice that follow the `skip` best.
-
-    With `below`, sums of that much or more may be left out or wrong, which saves most of the work on a long die.
-    """
+def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> Weights:
+    """Weights of the points on the `kept` dice that follow the `skip` best."""
     under = sum(count for count, _ in groups) - skip - kept
     if skip > under:  # nearer the bottom, so count from there
         groups, points, skip = [(count, weights[::-1]) for count, weights in groups], points[::-1], under
@@ -178,11 +175,7 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
     points = [point - lowest for point in points]
     if (step := gcd(*points) or 1) > 1:
         points = [point // step for point in points]
-    length = kept * max(points) + 1
-    if below is not None:
-        length = min(length, max(0, -((kept * lowest - below) // step)))
-    problem = Keep(groups, points, skip, kept, length)
-    ways = {}
+    problem, ways = Keep(groups, points, skip, kept), {}
     for way, cost in ways_to_keep(problem):
         ways[way] = cost
         if cost.steps < _TRIFLING * len(groups):
@@ -221,7 +214,7 @@ def _weighted(groups: Sequence[Group], points: Sequence[int], factors: Sequence[
     kept = max(place for place, factor in enumerate(factors, 1) if factor)
     worth = [0, *accumulate(reversed(factors[:kept]))]
     spread, span = max(worth) - min(worth), points[0] - points[-1]
-    problem = Keep(groups, [point - points[-1] for point in points], 0, kept, span * spread + 1)
+    problem = Keep(groups, [point - points[-1] for point in points], 0, kept)
     return _Weighted(problem, worth, spread, lowest=points[0] * worth[-1] - span * max(worth))
 
 
@@ -238,7 +231,7 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
     """With faces far apart, `kept_sum` takes only sums that are sure to fit, and only an end of mixed dice."""
     if not _is_sparse(points):
         return False
-    problem, bits = Keep(groups, points, skip, kept, 0), costs.pool_bits(groups)
+    problem, bits = Keep(groups, points, skip, kept), costs.pool_bits(groups)
     if len(groups) == 1:
         return costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
     if problem.skip:
@@ -283,7 +276,7 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
 
 def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None:
     """Among the `kept` dice that follow the `skip` best. None if the dice are not nested, or a fold looks quicker."""
-    problem = Keep(groups, range(len(groups[0][1])), skip, kept, 0)
+    problem = Keep(groups, range(len(groups[0][1])), skip, kept)
     if len(groups) == 1 and kept == groups[0][0]:
         limits.charge(reading_costs.largest_set(*groups[0]))
         return _finished(sets.of_alike(*groups[0]), kept, costs.READ)
@@ -297,7 +290,7 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
 
 def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: int) -> Weights | None:
     """Among the `kept` dice. None if some are lost at both ends, or if faces of many weights make a fold quicker."""
-    problem = Keep(groups, faces, skip, kept, 0)
+    problem = Keep(groups, faces, skip, kept)
     if skip:
         problem = problem.mirrored()
     if problem.skip or runs.most_terms(groups) > _TERMS_A_DIE * kept:

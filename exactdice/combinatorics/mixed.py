@@ -30,30 +30,29 @@ def best_of_gapped(problem: Keep) -> Rounds:
     yield {int(points): int(weight) for (points,), weight in total.terms()}
 
 
-def last_faces(problem: Keep) -> range:
-    """Those that the last die kept can show in a sum that is wanted. No die does worse than its own worst face."""
-    groups, points, _, keep, length = problem
+def last_faces(problem: Keep) -> int:
+    """How many the last die kept can show, from the best. No die does worse than its own worst face."""
+    groups, points, _, keep = problem
     worsts = sorted((max(compress(range(len(points)), weights)), count) for count, weights in groups)
     no_worse = list(accumulate(count for _, count in worsts))
     worst, _ = worsts[bisect_left(no_worse, keep)]
-    return range(sum(keep * point >= length for point in points), worst + 1)
+    return worst + 1
 
 
 def _totals(problem: Keep, one: Polynomial, moved: Callable[[Polynomial, int], Polynomial]) -> Iterator[Polynomial]:
     """After each face. `moved` adds so many points to every roll."""
-    groups, points, _, keep, length = problem
+    groups, points, _, keep = problem
     total = zero = 0 * one
     dice = [(count, sum(weights), zero) for count, weights in groups]  # with the faces passed, by points over the last
-    up, last = points[0], last_faces(problem)
-    for face, point in enumerate(points[: last.stop]):
-        if face in last:
-            filled = too_few = zero
-            for beating, rolls in _by_number_high(dice, keep, one, length - keep * point):
-                filled += moved(rolls, beating * (up - point))
-                too_few += rolls
-            total += moved(filled, keep * point)
-            if face:
-                total -= moved(too_few, keep * up)
+    up = points[0]
+    for face, point in enumerate(points[: last_faces(problem)]):
+        filled = too_few = zero
+        for beating, rolls in by_number_high(dice, keep, one):
+            filled += moved(rolls, beating * (up - point))
+            too_few += rolls
+        total += moved(filled, keep * point)
+        if face:
+            total -= moved(too_few, keep * up)
         dice = [
             (count, low - weights[face], moved(high, up - point) + weights[face])
             for (count, low, high), (_, weights) in zip(dice, groups, strict=True)
@@ -62,19 +61,21 @@ def _totals(problem: Keep, one: Polynomial, moved: Callable[[Polynomial, int], P
         yield total
 
 
-def _by_number_high(
-    groups: Sequence[tuple[int, int, Polynomial]], below: int, one: Polynomial, room: int
+def by_number_high(
+    groups: Sequence[tuple[int, int, Polynomial]], below: int, one: Polynomial, room: int = 0
 ) -> Iterator[tuple[int, Polynomial]]:
     """For each j under `below`, the rolls with j high dice: the terms of F(y), the product of (low + y high)^count.
 
     With Q the product of the (low + y high), F'/F is R/Q for a polynomial R as short as Q. Comparing coefficients in
-    Q F' = R F gives each term from the few before it. Only the first `room` sums are wanted.
+    Q F' = R F gives each term from the few before it. With a `room`, only so many sums are wanted.
     """
 
     def cut(rolls: Polynomial) -> Polynomial:
-        return rolls.truncate(room) if len(rolls) > room and isinstance(rolls, fmpz_poly) else rolls
+        return rolls.truncate(room) if 0 < room < len(rolls) else rolls
 
     sure = sum(count for count, low, _ in groups if not low)  # every one of these is high
+    if sure >= below:
+        return
     wanted, first, zero, divisor = below - sure, one, 0 * one, 1
     q, r = [one], list[Polynomial]()
     for count, low, high in groups:

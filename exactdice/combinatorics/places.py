@@ -64,7 +64,7 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
     A state counts each open place as if it showed the face in hand. So dealing a face adds no points, and turning to
     the next is a shift.
     """
-    groups, points, skip, keep, _ = problem
+    groups, points, skip, keep = problem
     counts, later = tuple(count for count, _ in groups), [sum(weights) for _, weights in groups]
     after = sum(counts) - skip - keep  # the dice that follow the kept ones
     states: States = {counts: fmpz(1)}

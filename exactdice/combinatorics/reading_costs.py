@@ -34,7 +34,7 @@ def largest_set(count: int, weights: Sequence[int]) -> Cost:
 
 def largest_kept_set(problem: Keep) -> Cost:
     """For each size of set and each face, a product of series that have a factorial in their coefficients."""
-    groups, faces, skip, keep, _ = problem
+    groups, faces, skip, keep = problem
     end, bits = skip + keep, pool_bits(groups)
     size = int(end * log2(end + 1) + bits * end / sum(count for count, _ in groups))
     each = 10 + flint_steps(keep + 8 * skip, size) / 8 + keep * product_steps(bits) / 100
@@ -48,7 +48,7 @@ def folded_set(problem: Keep) -> Cost:
 
     With very few faces there are not so many sorted rolls.
     """
-    groups, faces, skip, keep, _ = problem
+    groups, faces, skip, keep = problem
     moves = len(faces) * sharings(skip + keep, 2 * len(groups) + 1) * (1 + keep // 4)
     moves = min(moves, sharings(skip + keep, len(faces)), VAST)
     return Cost(READ, 50 * len(faces) + moves * product_steps(pool_bits(groups)))
@@ -58,7 +58,7 @@ def longest_run(problem: Keep) -> Cost:
     """For each length of run and each face, a product of short polynomials. Their terms are weighed once for each
     length, or for each face too if dice are dropped, and then the rolls for each term are a sum over the kept places.
     """
-    groups, faces, _, keep, _ = problem
+    groups, faces, _, keep = problem
     lengths, terms, bits = min(keep, len(faces)), runs.most_terms(groups), pool_bits(groups)
     steps = len(faces) * lengths * (3 + terms * min(terms, lengths) / 3000 + terms / 100)
     weighed, held = lengths * terms, terms

@@ -49,7 +49,7 @@ def longest_run(problem: Keep) -> Iterator[Weights]:
     Faces join one at a time, from the best. Each spoils only the rolls where it ends a run of m + 1, which a gap or an
     absent face must precede. If dice are dropped, it spoils them only if one that shows it is kept.
     """
-    groups, faces, _, keep, _ = problem
+    groups, faces, _, keep = problem
     powers, meanings = _powers(groups)
     counts, one = [count for count, _ in groups], fmpz_poly([1])
     shows = [one.left_shift(power) - 1 for power in powers]
@@ -95,7 +95,7 @@ def _keeping(problem: Keep, powers: Sequence[int], meanings: list[Within]) -> It
 
 def _too_few_above(problem: Keep, face: int, meanings: list[Within]) -> list[Any]:
     """With y for a die that is above, these are the first terms of the product of (low + y high)^count."""
-    groups, _, _, keep, _ = problem
+    groups, _, _, keep = problem
     by_number = [fmpz_poly([sum(weights[face:]), 1]).pow_trunc(count, keep) for count, weights in groups]
     found = []
     for within in meanings:

@@ -76,6 +76,12 @@ def highest_by_products(faces: int, keep: int, terms: int, short: int, bits: int
     return _highest(faces, terms, bits, keep * (3 + flint_steps(length, bits) * min(short + 30, 90) / 900))
 
 
+def highest_of_mixed(faces: int, keep: int, terms: int, short: int, bits: int, kinds: int) -> Cost:
+    """For each kept place and each kind of die, a product for each kind, and one with a power of their denominator."""
+    length = min(terms // 2, keep * short // 2) + 1
+    return _highest(faces, terms, bits, (keep + kinds) * (kinds + 1) * (3 + flint_steps(length, bits) / 12))
+
+
 def highest_by_recurrence(faces: int, keep: int, terms: int, short: int, bits: int, factors: int) -> Cost:
     """Two whole powers of a `short` polynomial, and for each term a small product for each factor and some more."""
     powers = flint_steps(keep * short, 10 * keep) * min(short, 100) / 50

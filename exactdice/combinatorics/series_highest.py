@@ -5,12 +5,12 @@ die adds to it is N / Q, where Q is the die's own denominator if that is short. 
 where H is the sum of ways(j) N^j Q^(keep - 1 - j). Each face is worked out of the total weight that it needs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import comb
 from typing import NamedTuple
 
-from flint import fmpz_poly
+from flint import fmpq, fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
@@ -20,6 +20,14 @@ from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
 
 _TRIFLING = 2000  # steps, under which the recurrence would save nothing
+
+
+class Face(NamedTuple):
+    """The chances `on` it and `under` it, and its N."""
+
+    on: fmpq
+    under: fmpq
+    better: Poly
 
 
 class LastKept(NamedTuple):
@@ -47,15 +55,23 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     way = limits.cheapest(ways)
     limits.foresee(series_costs.series_product(terms, count * die_bits))
     power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
-    rest, under, total = (top - head * bottom).right_shift(faces), head(1), Poly()
-    for face in reversed(range(faces)):
-        on, better, room = head[face], rest.left_shift(1), terms - keep * face
-        rest, under, total = better + on * bottom, under - on, total.left_shift(keep)
+    total = Poly()
+    for face, (on, under, better) in zip(reversed(range(faces)), downward(head, top, bottom, faces), strict=True):
+        total, room = total.left_shift(keep), terms - keep * face
         if on:
             scale = on.q.lcm(under.q)
             last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
             total += way(last, power) / scale**count
     return poly.expand(total, power(keep - 1), terms)
+
+
+def downward(head: Poly, top: Poly, bottom: Poly, faces: int) -> Iterator[Face]:
+    """The first faces of the die top / bottom, whose chances are the `head`."""
+    rest, under = (top - head * bottom).right_shift(faces), head(1)
+    for face in reversed(range(faces)):
+        on, better = head[face], rest.left_shift(1)
+        rest, under = better + on * bottom, under - on
+        yield Face(on, under, better)
 
 
 def by_products(last: LastKept, power: Callable[[int], Poly]) -> Poly:

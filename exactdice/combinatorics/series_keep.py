@@ -15,6 +15,7 @@ from exactdice.combinatorics.series import Series
 from exactdice.combinatorics.series_highest import highest
 from exactdice.combinatorics.series_lowest import cost_of_lowest, lowest
 from exactdice.combinatorics.series_mean import kept_mean
+from exactdice.combinatorics.series_mixed import highest_of_mixed
 
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
 _LONG = 1000  # coefficients in a die's ratio, from which it does for fewer
@@ -49,12 +50,11 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         return kept_mean(groups, skip, keep, onset(), rates)
 
     def terms(n: int) -> Poly:
-        count, die = groups[0]
-        if len(groups) == 1 and keep > 1:
-            if not skip:
-                return highest(count, die, keep, n)
-            if _is_quicker_from_below(count, die, skip, keep, n):
-                return lowest(count, die, count - skip - keep, keep, n)
+        (count, die), *others = groups
+        if keep > 1 and not skip:
+            return highest_of_mixed(groups, keep, n) if others else highest(count, die, keep, n)
+        if keep > 1 and not others and _is_quicker_from_below(count, die, skip, keep, n):
+            return lowest(count, die, count - skip - keep, keep, n)
         return _first_terms(groups, skip, keep, n, n)
 
     return Series.following(Fraction(1), terms, recurrence, moment, cache(partial(_reach, groups, skip, keep)))
@@ -99,7 +99,7 @@ def _is_quicker_from_below(count: int, die: Series, skip: int, keep: int, terms:
     if dropped <= keep:
         return True
     dice = [(count, _cut_off(die, terms))]
-    problem = Keep(dice, range(terms, -1, -1), min(skip, dropped), keep, terms)
+    problem = Keep(dice, range(terms, -1, -1), min(skip, dropped), keep)
     as_finite = costs.face_by_face(problem, costs.pool_bits(dice))
     return cost_of_lowest(count, die, dropped, keep, terms).steps < as_finite.steps
 
@@ -115,6 +115,6 @@ def _cut_off(die: Series, top: int) -> list[int]:
 def _first_terms(groups: Sequence[tuple[int, Series]], skip: int, keep: int, top: int, terms: int) -> Poly:
     """A kept die of `top` or more puts the sum beyond the first `top` terms, so those faces can be one face."""
     dice = [(count, _cut_off(die, top)) for count, die in groups]
-    sums = kept_sum(dice, range(top, -1, -1), skip, keep, below=terms)
+    sums = kept_sum(dice, range(top, -1, -1), skip, keep)
     rolls = prod(sum(weights) ** count for count, weights in dice)
     return Poly([sums.get(total, 0) for total in range(terms)], rolls)

@@ -50,7 +50,7 @@ def by_length(problem: Keep) -> Iterator[list[Span]]:
 
 
 def by_recurrence(problem: Keep) -> Rounds:
-    ((count, _),), _, skip, keep, _ = problem
+    ((count, _),), _, skip, keep = problem
     dropped, square, total = count - skip - keep, shortest(problem)[0] ** 2, fmpz_poly()
     dropping, skipping, both = (_Losing(keep, *lost, square) for lost in [(dropped, 0), (0, skip), (dropped, skip)])
     power = lru_cache(maxsize=1)(lambda *faces: raised(fmpz_poly(list(faces)), keep))  # a fair die's spans repeat

@@ -33,7 +33,7 @@ def sum_by_sum(problem: Keep) -> Iterator[Weights | list[int]]:
     that face fills the kept places left, or it adds to later rows. The worst face can only fill the places left, so
     the face before it ends each row on the spot.
     """
-    ((count, weights),), points, skip, keep, _ = problem
+    ((count, weights),), points, skip, keep = problem
     end, under = skip + keep, sum(weights)
     faces = [(point, weight) for point, weight in zip(points, weights, strict=True) if weight]
     worst_point, worst = faces[-1]

@@ -66,6 +66,34 @@ def test_first_terms_by_recurrence(seed, monkeypatch):
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_first_terms_of_the_highest_of_mixed_dice(seed):
+    """A die may not explode, or start higher than the others. From about 25 terms, their ratios are short enough."""
+    rng = random.Random(seed)
+    last, texts, groups = rng.choice([9, 14, 30]), [], []
+    for place, count in enumerate(rng.choice([[1, 2], [2, 1], [1, 1, 1], [2, 2] if last < 30 else [1, 2]])):
+        sides, more = rng.randint(2, 4), rng.choice([0, 0, 3])
+        triggers = rng.sample(range(1, sides + 1), rng.randint(0 if place else 1, sides - 1))
+        over = exploding(sides, triggers)
+        chances = [over(face - more - 1) - over(face - more) for face in range(last, 0, -1)]
+        groups.append((count, [over(last - more), *chances]))
+        explosion = f"!!{{{', '.join(map(str, triggers))}}}" if triggers else ""
+        texts.append(f"{count}d{{d{sides}{explosion} + {more}}}")
+    kept = rng.randint(2, sum(count for count, _ in groups) - 1)
+    wanted = tallied(groups, lambda roll: sum(last + 1 - face for face in roll[:kept]))
+    found = evaluate(f"{{{' + '.join(texts)}}}kh{kept}")
+    assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
+    assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+def test_opposed_keeps_of_mixed_exploding_dice_are_little_work():
+    with Budget(3_000_000):
+        roll = evaluate("{d12!! + d10!! + d8!! + d6!!}kh2")
+        found = evaluate("{d12!! + d10!! + d8!! + d6!!}kh2 > d4!").chance()
+    under = [(face + 4 * again, F(1, 4 ** (again + 1))) for again in range(20) for face in (1, 2, 3)]
+    assert 0 < found - sum(chance * roll.at_least(total + 1) for total, chance in under) < F(1, 4**20)
+
+
 @pytest.mark.parametrize("from_below", [True, False])
 @pytest.mark.parametrize("seed", range(25))
 def test_first_terms_of_the_middle(seed, from_below, monkeypatch):

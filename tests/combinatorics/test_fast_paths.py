@@ -147,9 +147,6 @@ def test_hits_then_wounds_then_saves_are_little_work():
 def check_keep(groups, points, skip, kept):
     wanted = tallied(groups, lambda faces: sum(points[face] for face in faces[skip : skip + kept]))
     assert same(methods.kept_sum(groups, points, skip, kept), wanted)
-    below = sorted(wanted)[len(wanted) // 2]
-    found = methods.kept_sum(groups, points, skip, kept, below)
-    assert {x: w for x, w in found.items() if x < below} == {x: w for x, w in wanted.items() if x < below}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -185,24 +182,13 @@ def test_every_algorithm_that_could_be_chosen(seed):
     plain = ([1 + seed % 2] * (sides - 1) + [1 + seed % 3], list(reversed(range(sides))))
     faces, points = rng.choice([plain, (weights(rng, sides), sorted(rng.choices(range(6), k=sides), reverse=True))])
     kept = rng.randint(2, count - 1)
-    problem = keep.Keep([(count, faces)], points, 0, kept, kept * points[0] + 1)
+    problem = keep.Keep([(count, faces)], points, 0, kept)
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
     ways = dict(methods.ways_to_keep(problem))
     assert len(ways) >= 2
     for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_the_first_sums_of_the_best_of_mixed_dice(seed):
-    rng = random.Random(seed)
-    points = sorted(rng.sample(range(12), 5), reverse=True)
-    groups, kept = [(rng.randint(2, 3), weights(rng, 5)) for _ in range(2)], rng.randint(2, 3)
-    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:kept]))
-    length = rng.choice([*wanted]) + 1
-    *_, total = mixed.best_of_mixed(keep.Keep(groups, points, 0, kept, length))
-    assert [total[x] for x in range(length)] == [wanted.get(x, 0) for x in range(length)]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -227,7 +213,7 @@ def test_dropping_like_dice_at_one_end_or_both(seed):
     skip = rng.randrange(count - kept)
     wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
     for way in (ends.all_but_ends, spans.by_recurrence):
-        *_, total = way(keep.Keep([(count, faces)], points, skip, kept, kept * points[0] + 1))
+        *_, total = way(keep.Keep([(count, faces)], points, skip, kept))
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
 
@@ -254,7 +240,7 @@ def test_any_places_of_dice_with_faces_far_apart(seed):
     kept = rng.randint(1, count)
     skip = rng.randint(0, count - kept)
     wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
-    *_, total = sparse.sum_by_sum(keep.Keep([(count, faces)], points, skip, kept, kept * max(points) + 1))
+    *_, total = sparse.sum_by_sum(keep.Keep([(count, faces)], points, skip, kept))
     assert same(sums.weights_of(total, 0, 1), wanted)
     assert same(methods.kept_sum([(count, faces)], points, skip, kept), wanted)
 
@@ -303,7 +289,7 @@ def test_keeping_dice_with_runs_of_like_faces(seed):
     if seed % 3 == 0:
         faces[odd], points = faces[odd - 1], [point + 3 * (point > odd) for point in points]
     kept = rng.randint(2, count - 1)
-    problem = keep.Keep([(count, faces)], points, 0, kept, kept * points[0] + 1)
+    problem = keep.Keep([(count, faces)], points, 0, kept)
     assert keep.shortest(problem)[0].degree() == 1
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
     for way in (keep.best_by_shifts, spans.by_recurrence):
@@ -323,7 +309,7 @@ def test_any_places_of_dice_that_become_alike(seed):
     dice = sum(count for count, _ in groups)
     kept = rng.randint(1, dice)
     skip = rng.randint(0, dice - kept)
-    problem = keep.Keep(groups, points, skip, kept, kept * max(points) + 1)
+    problem = keep.Keep(groups, points, skip, kept)
     wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
     for way in (places.face_by_face, places.from_the_worst):
         *_, total = way(problem)
@@ -336,7 +322,7 @@ def test_a_few_places_of_dice_with_long_weights(seed):
     rng = random.Random(seed)
     groups = [(rng.randint(4, 6), [w << 900 | w for w in weights(rng, 3)]) for _ in range(1 + seed % 2)]
     points, skip, kept = [rng.randint(0, 5) for _ in range(3)], rng.randint(0, 1), rng.randint(1, 2)
-    problem = keep.Keep(groups, points, skip, kept, kept * max(points) + 1)
+    problem = keep.Keep(groups, points, skip, kept)
     assert places.state_bits(problem, bits := keep.digit_bits(groups)) < bits
     wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
     for way, asked in ((places.face_by_face, problem), (places.from_the_worst, problem.mirrored())):
@@ -443,7 +429,7 @@ def test_largest_set_among_the_dice_kept_from_nested_kinds(seed):
     size = sum(count for count, _ in groups)
     skip = rng.choice([0, rng.randrange(size)])
     kept = rng.choice([size - skip, rng.randint(1, size - skip)])
-    *_, found = sets.of_kept(keep.Keep(groups, range(len(largest)), skip, kept, 0))
+    *_, found = sets.of_kept(keep.Keep(groups, range(len(largest)), skip, kept))
     assert same(found, tallied(groups, lambda roll: largest_set(roll[skip : skip + kept])))
 
 
@@ -464,7 +450,7 @@ def test_longest_run(seed):
     ]
     size = sum(count for count, _ in groups)
     kept = rng.choice([size, rng.randint(1, size)])
-    *_, found = runs.longest_run(keep.Keep(groups, faces, 0, kept, 0))
+    *_, found = runs.longest_run(keep.Keep(groups, faces, 0, kept))
     assert same(found, tallied(groups, lambda roll: longest_run([faces[i] for i in roll[:kept]])))
 
 
