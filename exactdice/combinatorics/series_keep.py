@@ -24,8 +24,9 @@ _RARE = 1e-12  # the least share that it is made for
 
 def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> Series:
     """The sum of the `keep` dice that follow the `skip` highest. Each group is a count and one die's chances."""
-    if sum(count for count, die in groups if not die.finite) <= skip:  # the endless dice can only push others in
-        top = max(die.polynomial.length() for _, die in groups if die.finite)
+    endless = sum(count for count, die in groups if not die.finite)
+    top = max((die.polynomial.length() for _, die in groups if die.finite), default=0)
+    if endless <= skip:  # they can only push others in
         return Series.of(_first_terms(groups, skip, keep, top, keep * top + 1))
 
     @cache
@@ -47,6 +48,8 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         return poly.product(factors), keep * onset() + 1
 
     def moment() -> Fraction:
+        if endless == 1:  # past the others it is kept whole, which needs only its own mean
+            return kept_mean(groups, skip, keep, top, rates)
         return kept_mean(groups, skip, keep, onset(), rates)
 
     def terms(n: int) -> Poly:

@@ -24,7 +24,10 @@ Groups: TypeAlias = Sequence[tuple[int, Series]]
 
 
 def kept_mean(groups: Groups, skip: int, keep: int, onset: int, rates: Callable[[], list[Poly]]) -> Fraction:
-    """From the level `onset`, every tail follows its denominator. `rates` are those of `poly.rates_by_count`."""
+    """From the level `onset` no finite die is left, and if several others are, every tail follows its denominator.
+
+    `rates` are those of `poly.rates_by_count`.
+    """
     endless = [(count, die.after(onset)) for count, die in groups if not die.finite]
     if (later := _over_later(endless, skip, keep)) is not None:
         return fraction(_over(groups, skip, keep, onset)(1)) + later

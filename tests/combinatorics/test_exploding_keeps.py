@@ -257,3 +257,10 @@ def test_power_sums_are_the_very_fractions_that_generating_functions_give(die):
 def test_a_mean_beside_finite_dice_or_of_a_slow_fall(text):
     roll = evaluate(text)
     assert roll.mean() == roll.line.from_origin(0).falling_moment(1)
+
+
+def test_the_mean_of_an_exploding_keep_less_armour_is_little_work():
+    """What is under 0 is added back."""
+    with Budget(3_000_000):
+        roll, found = evaluate("4d10!!(>=9)kh3"), evaluate("max(4d10!!(>=9)kh3 - 8, 0)").mean()
+        assert found == roll.mean() - 8 + sum(roll.at_most(total) for total in range(8))
