@@ -16,7 +16,10 @@ from exactdice.combinatorics.series_highest import highest
 from exactdice.combinatorics.series_lowest import cost_of_lowest, lowest
 from exactdice.combinatorics.series_mean import kept_mean
 from exactdice.combinatorics.series_mixed import highest_of_mixed
+from exactdice.errors import LimitError
+from exactdice.limits import Budget
 
+_WORTH = 2_000_000  # steps, for a guess at the reach
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
 _LONG = 1000  # coefficients in a die's ratio, from which it does for fewer
 _RARE = 1e-12  # the least share that it is made for
@@ -75,10 +78,14 @@ def _reach(groups: Sequence[tuple[int, Series]], skip: int, keep: int, share: fl
     if is_little or longest == inf or not _RARE < share <= 1 / 2:
         return 0
     levels, passing = 8, [inf]
-    while passing[-1] > (skip or share):
-        levels *= 2
-        tails = [(count, _rough_tails(die, levels)) for count, die in groups]
-        passing = [sum(count * tail[level] for count, tail in tails) for level in range(levels)]
+    try:
+        with Budget().aside(_WORTH):
+            while passing[-1] > (skip or share):
+                levels *= 2
+                tails = [(count, _rough_tails(die, levels)) for count, die in groups]
+                passing = [sum(count * tail[level] for count, tail in tails) for level in range(levels)]
+    except LimitError:
+        return 0
     mean = sum(min(dice - skip, keep) for dice in passing if dice >= skip + 1)
     open_levels, variance = [level for level, dice in enumerate(passing) if 1 <= dice - skip < keep], 0.0
     for count, tail in tails:
@@ -92,7 +99,7 @@ def _reach(groups: Sequence[tuple[int, Series]], skip: int, keep: int, share: fl
 
 def _rough_tails(die: Series, levels: int) -> list[float]:
     """The chance that it is over 0, 1, 2 and so on."""
-    head = die.terms(levels)
+    head = die.listed(levels)
     return [float(1 - so_far) for so_far in accumulate(head[level] for level in range(levels))]
 
 
