@@ -64,29 +64,33 @@ def unrelated_rates(dice: int, order: int, lead_bits: float) -> Cost:
     return Cost(ENDLESS, ahead=100 * flint_steps(pairs, int(pairs * dice * lead_bits / order)))
 
 
-def _highest(faces: int, terms: int, bits: int, each: float, longest: int = 0) -> Cost:
-    """Each face takes so many steps, and a sum with the total."""
-    steps = faces * (20 + each + terms * (bits + 500) / 60_000)
+def _highest(faces: int, terms: int, part: int, bits: int, each: float, longest: int = 0) -> Cost:
+    """Each face takes so many steps. Its `part` of the total has so many terms, and takes a few passes to add."""
+    steps = faces * (20 + each + min(terms, 6 * part) * (bits + 500) / 60_000)
     return Cost(ENDLESS, steps, table_bytes(max(terms, longest), bits), bits)
 
 
 def highest_by_products(faces: int, keep: int, terms: int, short: int, bits: int) -> Cost:
     """For each kept place, a product with a `short` polynomial."""
     length = min(terms // 2, keep * short // 2) + 1
-    return _highest(faces, terms, bits, keep * (3 + flint_steps(length, bits) * min(short + 30, 90) / 900))
+    return _highest(
+        faces, terms, keep * short, bits, keep * (3 + flint_steps(length, bits) * min(short + 30, 90) / 900)
+    )
 
 
 def highest_of_mixed(faces: int, keep: int, terms: int, short: int, bits: int, kinds: int) -> Cost:
     """For each kept place and each kind of die, a product for each kind, and one with a power of their denominator."""
     length = min(terms // 2, keep * short // 2) + 1
-    return _highest(faces, terms, bits, (keep + kinds) * (kinds + 1) * (3 + flint_steps(length, bits) / 12))
+    return _highest(
+        faces, terms, keep * short, bits, (keep + kinds) * (kinds + 1) * (3 + flint_steps(length, bits) / 12)
+    )
 
 
 def highest_by_recurrence(faces: int, keep: int, terms: int, short: int, bits: int, factors: int) -> Cost:
     """Two whole powers of a `short` polynomial, and for each term a small product for each factor and some more."""
     powers = flint_steps(keep * short, 10 * keep) * min(short, 100) / 50
     each = (factors + 16) * (0.2 + bits / 30_000) + product_steps(bits) / 12
-    return _highest(faces, terms, bits, 150 + powers + min(terms // 2, keep * short) * each, keep * short)
+    return _highest(faces, terms, keep * short, bits, 150 + powers + min(terms // 2, keep * short) * each, keep * short)
 
 
 def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits: tuple[int, int]) -> Cost:

@@ -5,7 +5,7 @@ die adds to it is N / Q, where Q is the die's own denominator if that is short. 
 where H is the sum of ways(j) N^j Q^(keep - 1 - j). Each face is worked out of the total weight that it needs.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from math import comb
 from typing import NamedTuple
@@ -55,14 +55,36 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     way = limits.cheapest(ways)
     limits.foresee(series_costs.series_product(terms, count * die_bits))
     power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
+
+    def of_face(face: Face, room: int) -> Poly:
+        on, under, better = face
+        if not on:
+            return Poly()
+        scale = on.q.lcm(under.q)
+        last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
+        return way(last, power) / scale**count
+
+    parts = map(of_face, downward(head, top, bottom, faces), rooms(keep, terms))
+    return poly.expand(spaced_sum(parts, keep), power(keep - 1), terms)
+
+
+def rooms(keep: int, terms: int) -> Iterable[int]:
+    """For each face from the top, the terms that are left once every kept die has shown it."""
+    return reversed(range(terms, 0, -keep))
+
+
+def spaced_sum(parts: Iterable[Poly], step: int) -> Poly:
+    """Each part lies `step` places under the one before. Runs of one length are joined, so few additions are long."""
+    runs: list[tuple[int, Poly]] = []
+    for part in parts:
+        length = 1
+        while runs and runs[-1][0] == length:
+            part, length = runs.pop()[1].left_shift(step * length) + part, 2 * length
+        runs.append((length, part))
     total = Poly()
-    for face, (on, under, better) in zip(reversed(range(faces)), downward(head, top, bottom, faces), strict=True):
-        total, room = total.left_shift(keep), terms - keep * face
-        if on:
-            scale = on.q.lcm(under.q)
-            last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
-            total += way(last, power) / scale**count
-    return poly.expand(total, power(keep - 1), terms)
+    for length, part in runs:
+        total = total.left_shift(step * length) + part
+    return total
 
 
 def downward(head: Poly, top: Poly, bottom: Poly, faces: int) -> Iterator[Face]:

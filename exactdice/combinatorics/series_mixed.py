@@ -15,7 +15,7 @@ from exactdice.combinatorics import series_costs
 from exactdice.combinatorics.mixed import by_number_high
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
-from exactdice.combinatorics.series_highest import Face, downward
+from exactdice.combinatorics.series_highest import Face, downward, rooms, spaced_sum
 
 
 def highest_of_mixed(groups: Sequence[tuple[int, Series]], keep: int, terms: int) -> Poly:
@@ -30,11 +30,9 @@ def highest_of_mixed(groups: Sequence[tuple[int, Series]], keep: int, terms: int
     limits.charge(series_costs.highest_of_mixed(faces, keep, terms, short, bits, len(groups)))
     limits.foresee(series_costs.series_product(terms, bits))
     powers = [bottom.pow_trunc(exponent, terms).numer() for exponent in range(keep)]
-    counts, total = [count for count, _ in groups], Poly()
-    for face in reversed(range(faces)):
-        shown = zip(counts, map(next, walks), strict=True)
-        total = total.left_shift(keep) + _of_face(shown, powers, room=terms - keep * face)
-    return poly.expand(total, Poly(powers[-1]), terms)
+    counts = [count for count, _ in groups]
+    parts = (_of_face(zip(counts, map(next, walks), strict=True), powers, room) for room in rooms(keep, terms))
+    return poly.expand(spaced_sum(parts, keep), Poly(powers[-1]), terms)
 
 
 def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly], Poly]:
