@@ -5,7 +5,7 @@ an answer that the open dice affect is an endless roll: right by itself, but not
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import comb, lcm, prod
 from operator import call
 from typing import Any, TypeAlias
@@ -37,6 +37,8 @@ from exactdice.dice.roll import Roll
 Case: TypeAlias = tuple[int, tuple[Any, ...]]  # its share, and the answers
 Runs: TypeAlias = Sequence[tuple[int, Extras]]
 
+_REMEMBERED = 64  # sets of finite dice
+
 
 def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[Case]:
     """The most open come first, so that a depth too shallow shows itself early."""
@@ -49,38 +51,47 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[Case]:
         return
     hands.sort(key=lambda hand: -len(hand.runs) - sum(count for count, _ in _tails(hand)))
     rolls = lcm(*{prod(die.total_weight**count for count, die in _finite(hand)) for hand in hands})
-    completing = cache(lambda place, *open_dice: _completing(queries[place], *open_dice))
+    reading = _Reading(queries)
     for hand in hands:
-        found, completers = _of_hand(hand, queries, completing)
+        found, completers = reading.of(hand)
         share = hand.weight * (rolls // found.total_weight)  # whole numbers are far quicker than fractions
         for values, weight in found.weight_of.items():
             yield share * weight, tuple(map(call, completers, values))
 
 
 def _finite(hand: Hand) -> FiniteGroups:
-    return [(count, die) for count, die in hand.dice if isinstance(die, Distribution)]
+    return tuple((count, die) for count, die in hand.dice if isinstance(die, Distribution))
 
 
 def _tails(hand: Hand) -> Groups:
     return tuple((count, die) for count, die in hand.dice if die.open_ends)
 
 
-def _of_hand(
-    hand: Hand, queries: Sequence[Query], completing: Callable[..., Callable[[Any], Any]]
-) -> tuple[Distribution, list[Callable[[Any], Any]]]:
-    """The joint answers of its finite dice, and what makes each of them whole.
+class _Reading:
+    """Many hands have the same finite dice, or the same others. A query is in no key, since it may have no hash."""
 
-    The endless dice beat every finite one, so each window parts in two at the last of them.
-    """
-    tails, asked, completers = _tails(hand), [], []
-    over = sum(count for count, _ in tails)
-    for place, query in enumerate(queries):
-        places = window(query.cuts, hand.size)
-        completers.append(completing(place, tails, places.within(0, over), tuple(hand.runs)))
-        if tails or hand.runs:  # a part of an answer has no stand-in
-            query = query._replace(edges=())
-        asked.append((query, places.within(over, hand.size - over)))
-    return joint(_finite(hand), asked), completers
+    def __init__(self, queries: Sequence[Query]) -> None:
+        self.queries = queries
+        self._joint = lru_cache(_REMEMBERED)(self._of_finite)
+        self._completing = cache(lambda place, *open_dice: _completing(queries[place], *open_dice))
+
+    def of(self, hand: Hand) -> tuple[Distribution, list[Callable[[Any], Any]]]:
+        """The joint answers of its finite dice, and what makes each of them whole.
+
+        The endless dice beat every finite one, so each window parts in two at the last of them.
+        """
+        tails, runs, lower, completers = _tails(hand), tuple(hand.runs), [], []
+        over = sum(count for count, _ in tails)
+        for place, query in enumerate(self.queries):
+            places = window(query.cuts, hand.size)
+            completers.append(self._completing(place, tails, places.within(0, over), runs))
+            lower.append(places.within(over, hand.size - over))
+        return self._joint(_finite(hand), tuple(lower), is_whole=not tails and not runs), completers
+
+    def _of_finite(self, dice: FiniteGroups, windows: Sequence[Window], is_whole: bool) -> Distribution:
+        """A part of an answer has no stand-in."""
+        queries = self.queries if is_whole else [query._replace(edges=()) for query in self.queries]
+        return joint(dice, list(zip(queries, windows, strict=True)))
 
 
 def _completing(query: Query, tails: Groups, places: Window, runs: Runs) -> Callable[[Any], Any]:
