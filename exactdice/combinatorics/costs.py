@@ -1,8 +1,9 @@
 """What each algorithm takes, in steps of about a microsecond and in bytes. The constants are measured."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import compress, groupby, islice, pairwise, starmap
 from math import comb, gcd, log2, prod, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from exactdice.combinatorics import dealing, ends, mixed, places, sparse
@@ -242,6 +243,23 @@ def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
     products = mixed.last_faces(problem) * len(problem.groups) * problem.keep
     return _keeping(problem, bits, products * (flint_steps(problem.sums, bits) / 20 + 10))
+
+
+def all_but_worst(problem: Keep, bits: int) -> Cost:
+    """For each face that the best die dropped can show, as best_of_mixed for the dice dropped, but with a division by
+    every kind's faces. Then a long power and product for each kind. The middle one of those faces stands for them all.
+    """
+    groups, points, _, keep = problem
+    size, kinds = sum(count for count, _ in groups), len(groups)
+    dropped = size - keep
+    faces = mixed.last_faces(problem.mirrored()._replace(keep=dropped))
+    spans = [(count, max(max(compress(points, weights)) - points[-faces // 2], 0)) for count, weights in groups]
+    few = [(min(count, dropped), span) for count, span in spans]
+    short = flint_steps(sum(starmap(mul, few)) + 1, bits * sum(count for count, _ in few) // size)
+    dividing = (dropped - 1) * short * (sum(span for _, span in spans) + 3 * dropped) / 300
+    long = kinds * flint_steps(sum(starmap(mul, spans)) + 1, bits) / 3.5 + problem.sums / 8
+    each = (dropped + kinds - 1) * (kinds + 1) * (3 + short / 13) + dividing + long
+    return _keeping(problem, bits, 3 * len(points) * kinds + faces * each, 3 * problem.sums)
 
 
 def best_of_gapped(problem: Keep, bits: int) -> Cost:

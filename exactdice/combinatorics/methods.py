@@ -266,6 +266,8 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
         yield places.face_by_face, costs.face_by_face(problem, bits)
         if from_the_best:
             yield mixed.best_of_mixed, costs.best_of_mixed(problem, bits)
+            if problem.keep < sum(count for count, _ in problem.groups) < 2 * problem.keep:
+                yield mixed.all_but_worst, costs.all_but_worst(problem, bits)
         if not are_alike:
             yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
     if in_order and are_alike:

@@ -7,12 +7,12 @@ short. The rolls with j better dice are then over Q^j, and so every face gives a
 
 from collections.abc import Iterable, Sequence
 
-from flint import fmpz_poly
+from flint import fmpq, fmpz, fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics import series_costs
-from exactdice.combinatorics.mixed import by_number_high
+from exactdice.combinatorics.beyond import Kind, by_number_beyond, common_factor
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
 from exactdice.combinatorics.series_highest import Face, downward, rooms, spaced_sum
@@ -46,14 +46,14 @@ def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly
 
 def _of_face(shown: Iterable[tuple[int, Face]], powers: Sequence[fmpz_poly], room: int) -> Poly:
     """The first `room` terms that it gives, from the sum in which every kept die shows it. `powers` are those of Q."""
-    dice, rolls, keep = [], 1, len(powers)
+    kinds, rolls, keep = [], fmpz(1), len(powers)
     for count, (on, under, better) in shown:
         low, high = on + under, better.truncate(room)
-        scale = int(low.q.lcm(high.denom()))
-        dice.append((count, int(low * scale), (high * scale).numer()))
+        scale = low.q.lcm(high.denom())
+        kinds.append(Kind(count, (low * scale).p, (high * scale).numer()))
         rolls *= scale**count
     found = fmpz_poly()
-    for beating, ways in by_number_high(dice, keep, fmpz_poly([1]), room):
+    for beating, ways in by_number_beyond(kinds, keep, fmpz_poly([1]), room):
         ways = ways.mul_low(powers[keep - 1 - beating], room)
         found += ways - ways.left_shift(keep - beating)  # the next face up adds 1 in each place that is left
-    return Poly(found.truncate(room), rolls)
+    return Poly(found.truncate(room)) * fmpq(common_factor(kinds, keep), rolls)

@@ -191,6 +191,30 @@ def test_every_algorithm_that_could_be_chosen(seed):
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
 
+@pytest.mark.parametrize("seed", range(100))
+def test_the_best_of_mixed_dice_from_either_end(seed):
+    """Some faces score alike, and some kinds lack some faces."""
+    rng = random.Random(seed)
+    points = sorted(rng.choices(range(9), k=4), reverse=True)
+    groups = [(count, weights(rng, 4)) for count in rng.choice([[1, 1], [4, 2], [1, 5], [2, 2, 2], [3, 1, 2]])]
+    kept = rng.randint(1, sum(count for count, _ in groups) - 1)
+    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:kept]))
+    for way in (mixed.all_but_worst, mixed.best_of_mixed, mixed.best_of_gapped):
+        *_, total = way(keep.Keep(groups, points, 0, kept))
+        assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
+
+
+def test_dropping_a_few_of_many_mixed_dice_is_little_work():
+    """The mean loses, for each k, the dropped dice that show k or more: 2, less those under k if they are fewer."""
+    with Budget(100_000):
+        roll = evaluate("{200d6 + 200d8}dl2")
+    lost = 0
+    for under in range(6):
+        none = Fraction((6 - under) * (8 - under), 48) ** 200
+        lost += 2 * none + none * 200 * (Fraction(under, 6 - under) + Fraction(under, 8 - under))
+    assert roll.mean() == 1600 - lost
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_the_total_of_a_hand(seed):
     rng = random.Random(seed)
