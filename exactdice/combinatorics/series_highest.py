@@ -52,8 +52,9 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
         product = top.numer() * bottom.numer()
         factors = _count_terms(product * _shortener(product))
         ways[by_recurrence] = series_costs.highest_by_recurrence(faces, keep, terms, short, bits, factors)
+    inverse_bits = (keep - 1) * (int(bottom[0]).bit_length() - 1)  # at least, in 1 / Q^(keep - 1)
+    limits.foresee(series_costs.series_product(terms, count * die_bits + inverse_bits))
     way = limits.cheapest(ways)
-    limits.foresee(series_costs.series_product(terms, count * die_bits))
     power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
 
     def of_face(face: Face, room: int) -> Poly:
