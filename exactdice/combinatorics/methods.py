@@ -290,6 +290,15 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
     return _finished(sets.of_kept(plans[limits.cheapest(ways)]), kept, costs.READ)
 
 
+def number_of_sets(count: int, sides: int, size: int) -> Weights | None:
+    """Among fair dice. None if a fold looks quicker."""
+    cost = reading_costs.number_of_sets(count, sides, size)
+    if reading_costs.folded_sets(count, sides, size).steps < cost.steps:
+        return None
+    limits.charge(cost)
+    return sets.number_of_sets(count, sides, size)
+
+
 def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: int) -> Weights | None:
     """Among the `kept` dice. None if some are lost at both ends, or if faces of many weights make a fold quicker."""
     problem = Keep(groups, faces, skip, kept)

@@ -32,6 +32,20 @@ def largest_set(count: int, weights: Sequence[int]) -> Cost:
     return Cost(READ, terms * kinds * product_steps(bits), bits=bits)
 
 
+def number_of_sets(count: int, sides: int, size: int) -> Cost:
+    """For each number of sets, three products of series that have a factorial in their coefficients."""
+    most, bits = min(sides, count // size), int(count * log2(count + 1)) + weight_bits(sides, count)
+    steps = (most + 1 + log2(sides)) * (10 + flint_steps(count + 1, bits))
+    held = most * min(count, sides * (size - 1)) // 2 + 8 * (count + 1)
+    return Cost(READ, steps, table_bytes(held, bits), bits)
+
+
+def folded_sets(count: int, sides: int, size: int) -> Cost:
+    """Roughly. At each face but the last two, the dice lie before it, on it or after it, for each number so far."""
+    moves = count + max(sides - 2, 0) * count * count * min(sides, count // size + 1) / 8
+    return Cost(READ, 50 * sides + moves * product_steps(weight_bits(sides, count)))
+
+
 def largest_kept_set(problem: Keep) -> Cost:
     """For each size of set and each face, a product of series that have a factorial in their coefficients."""
     groups, faces, skip, keep = problem

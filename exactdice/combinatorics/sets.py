@@ -63,6 +63,25 @@ def _shared_out(by_weight: dict[int, list[int]], powers: Callable[[int], list[in
     return rolls[-1]
 
 
+def number_of_sets(count: int, sides: int, size: int) -> Weights:
+    """How many faces of fair dice show `size` times or more.
+
+    Let a face that shows i times be z^i / i!, so that the rolls are count! times the term in z^count of a product over
+    the faces. Those with j sets choose j faces for the terms from `size` up, and give the others the terms before.
+    """
+    face = fmpq_poly(list(accumulate(range(count, 0, -1), mul, initial=1))[::-1], factorial(count))
+    most, too_few = min(sides, count // size), face.truncate(min(size, count + 1))
+    others = [too_few.pow_trunc(sides - most, count + 1)]
+    for _ in range(most):
+        others.append(others[-1].mul_low(too_few, count + 1))
+    found, chosen = {}, fmpq_poly([factorial(count)])
+    for sets in range(most + 1):
+        if rolls := chosen.mul_low(others.pop(), count + 1)[count]:
+            found[sets] = comb(sides, sets) * int(rolls)
+        chosen = chosen.mul_low(face - too_few, count + 1)
+    return found
+
+
 def are_nested(groups: Sequence[Group]) -> bool:
     """Whether each kind of die is the largest one without its best faces, as a d6 is a d8 without the 7 and 8."""
     largest = max((weights for _, weights in groups), key=sum)

@@ -25,8 +25,10 @@ def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
     if (rival := _rival(view, query)) is not None:
         return _wins(pools[rival], pools[view.source])
     own = pools[view.source]
-    if has_sifts(view.cuts) or (own.drawn and view.cuts):
+    if own.drawn and view.cuts:
         return None
+    if has_sifts(view.cuts):
+        return _number_of_sets(own, view, query)
     if own.drawn:
         return _of_cards(*own.groups[0], query)
     return _of_dice(own, view, query)
@@ -54,6 +56,14 @@ def _wins(first: Makeup, second: Makeup) -> Distribution | None:
     faces, groups = by_face(first.groups + second.groups)
     check_order(faces)
     return Distribution.in_order(methods.wins(*groups))
+
+
+def _number_of_sets(dice: Makeup, view: View, query: Query) -> Distribution | None:
+    match view.cuts, dice.groups:
+        case [Sift(sifts=Sifts.SETS, by=size)], [(count, die)] if query.asks is Asks.SIZE:
+            if len(set(die.values())) == 1 and (found := methods.number_of_sets(count, len(die), size)):
+                return Distribution.in_order(found)
+    return None
 
 
 def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
-from math import comb, factorial, prod
+from math import comb, factorial, perm, prod
 
 import pytest
 from flint import fmpz_poly
@@ -514,3 +514,17 @@ def test_kept_dice_by_their_ends(seed):
 def test_capped_counts(count):
     wanted = tallied([(count, [1] * 4)], lambda roll: tuple(min(roll.count(face), 2) for face in range(4)))
     assert methods.capped_counts(count, 4, 2) == wanted
+
+
+@pytest.mark.parametrize(("count", "sides"), [(0, 3), (1, 1), (4, 1), (7, 2), (7, 3), (6, 5), (3, 9)])
+def test_the_number_of_sets(count, sides):
+    for size in range(1, count + 3):
+        wanted = tallied([(count, [1] * sides)], lambda roll: sum(n >= size for n in Counter(roll).values()))  # noqa: B023
+        assert sets.number_of_sets(count, sides, size) == wanted
+
+
+def test_birthdays_are_little_work():
+    """Three share a birthday more often than not from 88 people (Diaconis and Mosteller, 1989), and two from 23."""
+    with Budget(200_000):
+        assert evaluate("size(unique(23d365))").probability(23) == Fraction(perm(365, 23), 365**23)
+        assert evaluate("sets(87d365, 3)").at_least(1) < Fraction(1, 2) < evaluate("sets(88d365, 3)").at_least(1)
