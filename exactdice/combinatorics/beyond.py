@@ -39,13 +39,15 @@ def by_number_beyond(
         return
     wanted, first, zero, divisor = below - sure, one, 0 * one, 1
     q, r = [one], list[Polynomial]()
-    for dice, near, far in kinds:
-        far = cut(far)
-        first *= near ** min(dice, below - 1) if near else far**dice
-        if near and far:
-            r = [near * a + far * (b + dice * c) for a, b, c in zip([*r, zero], [zero, *r], q[:wanted], strict=False)]
-            q = [near * a + far * b for a, b in zip([*q[: wanted + 1], zero], [zero, *q[:wanted]], strict=False)]
-            q, r, divisor = list(map(cut, q)), list(map(cut, r)), divisor * near
+    for dice, within, beyond in kinds:
+        beyond = cut(beyond)
+        first *= within ** min(dice, below - 1) if within else beyond**dice
+        if within and beyond:
+            needed = q[: wanted - 1]
+            in_step = zip([*r, zero], [zero, *r], needed, strict=False)
+            r = [cut(within * a + beyond * (b + dice * c)) for a, b, c in in_step]
+            q = [cut(within * a + beyond * b) for a, b in zip([*q, zero], [zero, *needed], strict=False)]
+            divisor *= within
     recent = [first]
     factors = [term + i * q[i + 1] for i, term in enumerate(r)]  # of F(j - i), it is R(i) - (j - i) Q(i + 1)
     yield sure, first

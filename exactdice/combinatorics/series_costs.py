@@ -70,20 +70,24 @@ def _highest(faces: int, terms: int, part: int, bits: int, each: float, longest:
     return Cost(ENDLESS, steps, table_bytes(max(terms, longest), bits), bits)
 
 
+def _by_short(keep: int, terms: int, short: int, bits: int) -> float:
+    """A product with a `short` polynomial, of a part that has half of its length so far."""
+    return flint_steps(min(terms // 2, keep * short // 2) + 1, bits) * min(short + 30, 90) / 900
+
+
 def highest_by_products(faces: int, keep: int, terms: int, short: int, bits: int) -> Cost:
-    """For each kept place, a product with a `short` polynomial."""
-    length = min(terms // 2, keep * short // 2) + 1
-    return _highest(
-        faces, terms, keep * short, bits, keep * (3 + flint_steps(length, bits) * min(short + 30, 90) / 900)
-    )
+    """For each kept place, one product."""
+    return _highest(faces, terms, keep * short, bits, keep * (3 + _by_short(keep, terms, short, bits)))
 
 
-def highest_of_mixed(faces: int, keep: int, terms: int, short: int, bits: int, kinds: int) -> Cost:
-    """For each kept place and each kind of die, a product for each kind, and one with a power of their denominator."""
-    length = min(terms // 2, keep * short // 2) + 1
-    return _highest(
-        faces, terms, keep * short, bits, (keep + kinds) * (kinds + 1) * (3 + flint_steps(length, bits) / 12)
-    )
+def highest_of_mixed(faces: int, keep: int, terms: int, short: int, bits: tuple[int, int], kinds: int) -> Cost:
+    """For each kept place, a product for each kind and one with a power of Q. Those have only the first of the `bits`.
+
+    The part is then multiplied by a long number, and has the second.
+    """
+    (few, all_bits), products = bits, (keep - 1) * min(kinds + 1, keep - 1)
+    each = 4 * (keep + kinds) * kinds + 2 * products * _by_short(keep, terms, short, few)
+    return _highest(faces, terms, keep * short // 3, all_bits, each)
 
 
 def highest_by_recurrence(faces: int, keep: int, terms: int, short: int, bits: int, factors: int) -> Cost:

@@ -10,24 +10,17 @@ from functools import cache
 from math import comb
 from typing import NamedTuple
 
-from flint import fmpq, fmpz_poly
+from flint import fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics import recurrences, series_costs
+from exactdice.combinatorics.beyond import Polynomial
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
 
 _TRIFLING = 2000  # steps, under which the recurrence would save nothing
-
-
-class Face(NamedTuple):
-    """The chances `on` it and `under` it, and its N."""
-
-    on: fmpq
-    under: fmpq
-    better: Poly
 
 
 class LastKept(NamedTuple):
@@ -57,16 +50,19 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     way = limits.cheapest(ways)
     power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
 
-    def of_face(face: Face, room: int) -> Poly:
-        on, under, better = face
-        if not on:
-            return Poly()
-        scale = on.q.lcm(under.q)
-        last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
-        return way(last, power) / scale**count
+    def parts() -> Iterator[Poly]:
+        rest, under = (top - head * bottom).right_shift(faces), head(1)
+        for face, room in zip(reversed(range(faces)), rooms(keep, terms), strict=True):
+            on, better = head[face], rest.left_shift(1)
+            rest, under = better + on * bottom, under - on
+            if not on:
+                yield Poly()
+                continue
+            scale = on.q.lcm(under.q)
+            last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
+            yield way(last, power) / scale**count
 
-    parts = map(of_face, downward(head, top, bottom, faces), rooms(keep, terms))
-    return poly.expand(spaced_sum(parts, keep), power(keep - 1), terms)
+    return poly.expand(Poly(spaced_sum(parts(), keep)), power(keep - 1), terms)
 
 
 def rooms(keep: int, terms: int) -> Iterable[int]:
@@ -74,27 +70,18 @@ def rooms(keep: int, terms: int) -> Iterable[int]:
     return reversed(range(terms, 0, -keep))
 
 
-def spaced_sum(parts: Iterable[Poly], step: int) -> Poly:
+def spaced_sum(parts: Iterable[Polynomial], step: int) -> Polynomial:
     """Each part lies `step` places under the one before. Runs of one length are joined, so few additions are long."""
-    runs: list[tuple[int, Poly]] = []
+    runs: list[tuple[int, Polynomial]] = []
     for part in parts:
         length = 1
         while runs and runs[-1][0] == length:
             part, length = runs.pop()[1].left_shift(step * length) + part, 2 * length
         runs.append((length, part))
-    total = Poly()
+    total = fmpz_poly()
     for length, part in runs:
         total = total.left_shift(step * length) + part
     return total
-
-
-def downward(head: Poly, top: Poly, bottom: Poly, faces: int) -> Iterator[Face]:
-    """The first faces of the die top / bottom, whose chances are the `head`."""
-    rest, under = (top - head * bottom).right_shift(faces), head(1)
-    for face in reversed(range(faces)):
-        on, better = head[face], rest.left_shift(1)
-        rest, under = better + on * bottom, under - on
-        yield Face(on, under, better)
 
 
 def by_products(last: LastKept, power: Callable[[int], Poly]) -> Poly:

@@ -1,59 +1,85 @@
 """The first chances of the sum of the highest of several kinds of dice with no highest face.
 
 As in `mixed`, the rolls in which fewer than `keep` dice beat a face count for it, and against the next one up. As in
-`series_highest`, what a better die adds is N / Q, where Q is now the product of all the dice's denominators if that is
-short. The rolls with j better dice are then over Q^j, and so every face gives a short polynomial over Q^(keep - 1).
+`series_highest`, what a better die adds is N / Q, where Q is now the product of the dice's short denominators.
+The rolls with j better dice are then over Q^j, and so every face gives a short polynomial over Q^(keep - 1).
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from math import prod
+from typing import NamedTuple
 
-from flint import fmpq, fmpz, fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from exactdice import limits
+from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
-from exactdice.combinatorics import series_costs
 from exactdice.combinatorics.beyond import Kind, by_number_beyond, common_factor
+from exactdice.combinatorics.keep import Keep
+from exactdice.combinatorics.mixed import last_faces
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
-from exactdice.combinatorics.series_highest import Face, downward, rooms, spaced_sum
+from exactdice.combinatorics.series_highest import rooms, spaced_sum
+
+
+class _Dice(NamedTuple):
+    """So many like dice, as top / Q out of a `whole` weight. The `head` has the weights of their first faces."""
+
+    dice: int
+    whole: int
+    head: fmpz_poly
+    top: fmpz_poly
 
 
 def highest_of_mixed(groups: Sequence[tuple[int, Series]], keep: int, terms: int) -> Poly:
-    faces, walks, bits = -(-terms // keep), [], 0
+    faces, kinds = -(-terms // keep), []
     tops, bottom = _over_one_denominator([die for _, die in groups], terms)
     for (count, die), top in zip(groups, tops, strict=True):
         head = die.terms(faces)
-        walks.append(downward(head, top, bottom, faces))
-        bits += count * head.denom().lcm(top.denom()).bit_length()
-    short = max(part.length() for part in (*tops, bottom))
-    bits += max(map(poly.bits, tops)) * min(keep, 1 + terms // short)
-    limits.charge(series_costs.highest_of_mixed(faces, keep, terms, short, bits, len(groups)))
+        whole = int(head.denom().lcm(top.denom()))
+        kinds.append(_Dice(count, whole, (head * whole).numer(), (top * whole).numer()))
+    _charge(kinds, bottom, keep, terms)
+    powers = [bottom.pow_trunc(exponent, terms) for exponent in range(keep)]
+    walks = [_downward(kind, bottom, faces) for kind in kinds]
+    parts = (_of_face(list(map(next, walks)), powers, room) for room in rooms(keep, terms))
+    total = Poly(spaced_sum(parts, keep), prod(kind.whole**kind.dice for kind in kinds))
+    return poly.expand(total, Poly(powers[-1]), terms)
+
+
+def _charge(kinds: Sequence[_Dice], bottom: fmpz_poly, keep: int, terms: int) -> None:
+    """A face takes next to no work if `keep` dice are sure to beat it."""
+    faces = -(-terms // keep)
+    shown = [(kind.dice, [True, *[bool(kind.head[face]) for face in reversed(range(faces))]]) for kind in kinds]
+    possible = last_faces(Keep(shown, range(faces, -1, -1), 0, keep)) - 1  # less the one that stands for all the rest
+    short = max(bottom.length(), *[kind.top.length() for kind in kinds])
+    bits = sum(costs.weight_bits(kind.whole, kind.dice) for kind in kinds)
+    few_bits = sum(costs.weight_bits(kind.whole, min(kind.dice, keep - 1)) for kind in kinds)
+    few_bits += (keep - 1) * bottom.height_bits()
     limits.foresee(series_costs.series_product(terms, bits))
-    powers = [bottom.pow_trunc(exponent, terms).numer() for exponent in range(keep)]
-    counts = [count for count, _ in groups]
-    parts = (_of_face(zip(counts, map(next, walks), strict=True), powers, room) for room in rooms(keep, terms))
-    return poly.expand(spaced_sum(parts, keep), Poly(powers[-1]), terms)
+    limits.charge(series_costs.highest_of_mixed(possible, keep, terms, short, (few_bits, bits), len(kinds)))
 
 
-def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly], Poly]:
-    """Each die's numerator, and Q in whole numbers."""
-    if sum(die.size for die in dice) >= terms:
-        return [die.terms(terms) for die in dice], ONE
-    ratios = [die.ratio() for die in dice]
-    common = Poly(poly.product([bottom for _, bottom in ratios]).numer())
-    return [poly.times(top, common // bottom) for top, bottom in ratios], common
+def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly], fmpz_poly]:
+    """Each die's numerator, and Q. A die whose ratio is longer than the terms wanted goes by those terms."""
+    ratios = [die.ratio() if die.size < terms else (die.terms(terms), ONE) for die in dice]
+    common = poly.product([bottom for _, bottom in ratios]).numer()
+    return [poly.times(top, Poly(common) // bottom, terms) for top, bottom in ratios], common.truncate(terms)
 
 
-def _of_face(shown: Iterable[tuple[int, Face]], powers: Sequence[fmpz_poly], room: int) -> Poly:
+def _downward(kind: _Dice, bottom: fmpz_poly, faces: int) -> Iterator[Kind]:
+    """For each of the first faces, the weight up to it and its N."""
+    count, _, head, top = kind
+    rest, up_to = (top - head * bottom).right_shift(faces), head(1)
+    for face in reversed(range(faces)):
+        better = rest.left_shift(1)
+        yield Kind(count, up_to, better)
+        rest, up_to = better + head[face] * bottom, up_to - head[face]
+
+
+def _of_face(kinds: Sequence[Kind], powers: Sequence[fmpz_poly], room: int) -> fmpz_poly:
     """The first `room` terms that it gives, from the sum in which every kept die shows it. `powers` are those of Q."""
-    kinds, rolls, keep = [], fmpz(1), len(powers)
-    for count, (on, under, better) in shown:
-        low, high = on + under, better.truncate(room)
-        scale = low.q.lcm(high.denom())
-        kinds.append(Kind(count, (low * scale).p, (high * scale).numer()))
-        rolls *= scale**count
-    found = fmpz_poly()
+    found, keep = fmpz_poly(), len(powers)
     for beating, ways in by_number_beyond(kinds, keep, fmpz_poly([1]), room):
         ways = ways.mul_low(powers[keep - 1 - beating], room)
         found += ways - ways.left_shift(keep - beating)  # the next face up adds 1 in each place that is left
-    return Poly(found.truncate(room)) * fmpq(common_factor(kinds, keep), rolls)
+    return found.truncate(room) * fmpz(common_factor(kinds, keep))

@@ -86,6 +86,16 @@ def test_first_terms_of_the_highest_of_mixed_dice(seed):
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
 
 
+def test_a_keep_of_exploding_dice_that_lie_far_apart_is_little_work():
+    """The first two are always kept unless the d10! beats the second, and then it must pass 50. So bound that."""
+    with Budget(1_500_000):
+        found = evaluate("{d6! * 100, d8! * 50, d10!}kh2 >= 2500").chance()
+    first, second = exploding(6, [6]), exploding(8, [8])
+    over = [first(face - 1) - first(face) for face in range(1, 25)]
+    wanted = first(24) + sum(chance * second(49 - 2 * face) for face, chance in enumerate(over, 1))
+    assert 0 < found - wanted < F(1, 10**10)
+
+
 def test_opposed_keeps_of_mixed_exploding_dice_are_little_work():
     with Budget(3_000_000):
         roll = evaluate("{d12!! + d10!! + d8!! + d6!!}kh2")
