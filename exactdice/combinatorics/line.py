@@ -79,7 +79,7 @@ class Line:
 
     @staticmethod
     def mixture(parts: Iterable[tuple[Fraction, "Line"]]) -> "Line":
-        """Rays that have the same series, and start near each other, are that series times one polynomial."""
+        """Rays that share one Series object, and start near each other, are that series times one polynomial."""
         alike: dict[tuple[int, Series, int], dict[int, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
         for share, line in parts:
             for sign, start, chances in line.rays:

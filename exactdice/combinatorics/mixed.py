@@ -39,8 +39,8 @@ def all_but_worst(problem: Keep) -> Rounds:
     kinds, up = [Kind(count, fmpz_poly(), fmpz(sum(weights))) for count, weights in groups], points[0]
     for face, point in enumerate(points):
         kinds = [
-            Kind(count, high.left_shift(up - point) + weights[face], low - weights[face])
-            for (count, high, low), (_, weights) in zip(kinds, groups, strict=True)
+            Kind(count, within.left_shift(up - point) + weights[face], beyond - weights[face])
+            for (count, within, beyond), (_, weights) in zip(kinds, groups, strict=True)
         ]
         up, short = point, fmpz_poly()
         for under, rolls in by_number_beyond(kinds, dropped, fmpz_poly([1])):
@@ -75,8 +75,8 @@ def _totals(problem: Keep, one: Polynomial, moved: Callable[[Polynomial, int], P
             filled -= moved(too_few, keep * (up - point))
         total += moved(filled * common_factor(kinds, keep), keep * point)
         kinds = [  # the faces passed go by their points over the last
-            Kind(count, low - weights[face], moved(high, up - point) + weights[face])
-            for (count, low, high), (_, weights) in zip(kinds, groups, strict=True)
+            Kind(count, within - weights[face], moved(beyond, up - point) + weights[face])
+            for (count, within, beyond), (_, weights) in zip(kinds, groups, strict=True)
         ]
         up = point
         yield total

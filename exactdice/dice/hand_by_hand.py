@@ -54,7 +54,9 @@ def cases(part: Part, queries: Sequence[Query], depth: int) -> Iterator[Case]:
     reading = _Reading(queries)
     for hand in hands:
         found, completers = reading.of(hand)
-        share = hand.weight * (rolls // found.total_weight)  # whole numbers are far quicker than fractions
+        each, spare = divmod(rolls, found.total_weight)  # whole numbers are far quicker than fractions
+        assert not spare  # a weight counts rolls of the finite dice, in lowest terms
+        share = hand.weight * each
         for values, weight in found.weight_of.items():
             yield share * weight, tuple(map(call, completers, values))
 
@@ -68,7 +70,10 @@ def _tails(hand: Hand) -> Groups:
 
 
 class _Reading:
-    """Many hands have the same finite dice, or the same others. A query is in no key, since it may have no hash."""
+    """Many hands have the same finite dice, or the same others, so what each gives is remembered.
+
+    A query is known there by its place, since it may hold a user's function that has no hash.
+    """
 
     def __init__(self, queries: Sequence[Query]) -> None:
         self.queries = queries
@@ -89,7 +94,7 @@ class _Reading:
         return self._joint(_finite(hand), tuple(lower), is_whole=not tails and not runs), completers
 
     def _of_finite(self, dice: FiniteGroups, windows: Sequence[Window], is_whole: bool) -> Distribution:
-        """A part of an answer has no stand-in."""
+        """Their joint answers, which may have stand-ins only if no other dice will add to them."""
         queries = self.queries if is_whole else [query._replace(edges=()) for query in self.queries]
         return joint(dice, list(zip(queries, windows, strict=True)))
 
@@ -106,7 +111,7 @@ def _completing(query: Query, tails: Groups, places: Window, runs: Runs) -> Call
     def whole(value: Number) -> Any:
         if lowest == highest:
             return stand_in(checked(value + lowest), edges)
-        if edges and value + lowest > edges[-1]:
+        if edges and lowest > edges[-1] - value:
             return edges[-1] + 1
         return more + value
 

@@ -182,7 +182,9 @@ class Unbounded(Roll):
     def __add__(self, other: Any) -> Unbounded:
         roll = as_roll(other)
         if isinstance(roll, Distribution) and len(roll.weight_of) == 1 and type(amount := roll.outcomes()[0]) is int:
-            return Unbounded(self.line.shifted(amount * self.parts), self.parts)  # a blend can tell the same series
+            return Unbounded(
+                self.line.shifted(amount * self.parts), self.parts
+            )  # the series is shared, for Line.mixture
         (mine, theirs), parts = lines([self, roll])
         return Unbounded(mine + theirs, parts)
 

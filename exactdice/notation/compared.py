@@ -107,7 +107,7 @@ def by_zone(roll: Distribution, edges: Sequence[Number]) -> list[dict[Number, in
 
 class Merger:
     """A fold that is told the edges has fewer states. But a `let` may come round with other numbers each time, so from
-    the second on they all share one fold that is told none.
+    the second on they all share one fold that is told none. Exploding dice are always told, and share nothing.
     """
 
     def __init__(self) -> None:

@@ -27,16 +27,19 @@ def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
         return ()
     reads = {Unknown(read) for read in uses_of(let, step.as_pool).reads if read}
     sums = [{term: one.factors[term] for term in reads & one.factors.keys()} for one in sums_of(let, step.as_pool)]
-    if reads != set().union(*sums) or 1 in map(len, sums):
+    if reads != set().union(*sums) or any(len(one) == 1 for one in sums):  # some read is used by itself
         return ()
     look_of = {}
     for read in reads:
         if len(asked := looks_of(step.evaluator, [read.of], step.names, let.key)) != 1:
             return ()
         look_of[read] = asked[0]
-    by_look = [{look_of[read]: factor for read, factor in one.items()} for one in sums]
-    has_repeats = sum(map(len, by_look)) < sum(map(len, sums))  # an endless answer cannot be read twice in one sum
-    if has_repeats or not (factors := proportions(by_look, looks)):
+    by_look = []
+    for one in sums:
+        by_look.append({look_of[read]: factor for read, factor in one.items()})
+        if len(by_look[-1]) < len(one):  # it reads one answer twice, which an endless one does not allow
+            return ()
+    if not (factors := proportions(by_look, looks)):
         return ()
     scale = lcm(*[factor.denominator for factor in factors])
     return tuple(int(factor * scale) for factor in factors)  # a read that asks for one total is that total

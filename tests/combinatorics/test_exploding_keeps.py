@@ -87,7 +87,7 @@ def test_first_terms_of_the_highest_of_mixed_dice(seed):
 
 
 def test_a_keep_of_exploding_dice_that_lie_far_apart_is_little_work():
-    """The first two are always kept unless the d10! beats the second, and then it must pass 50. So bound that."""
+    """The d10! is kept only if it passes 50, which very seldom makes the difference."""
     with Budget(1_500_000):
         found = evaluate("{d6! * 100, d8! * 50, d10!}kh2 >= 2500").chance()
     first, second = exploding(6, [6]), exploding(8, [8])
