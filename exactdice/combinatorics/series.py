@@ -127,6 +127,7 @@ class Series:
         if self.finite:
             self._known = known = _Known(inf, self.polynomial)
             return known
+        limits.charge(_room_for(count))
         self._tries += 1
         if self._tries > _TRIES:
             count = max(count, int(known.count * 5 / 4))
@@ -145,7 +146,7 @@ class Series:
     def foresee(self, count: int, listing: bool = False) -> None:
         """Refuse at once if that many terms will be: the work on them doubles its way up, and is charged as it goes."""
         if count > max(_FAR, 2 * self._known.count) and not self.finite:
-            limits.charge(costs.room(count // 4))  # they may be made in a few pieces
+            limits.charge(_room_for(count))
             work = (lambda n: _to_reduce(self._terms(n))) if listing else self._terms
             limits.foresee_growth(work, count, costs.ENDLESS)
 
@@ -171,7 +172,7 @@ class Series:
         top, bottom = self.ratio()
         if index <= _ORDERS * bottom.degree():
             return True
-        last_bits = poly.bits(top) + index * poly.bits(bottom) / max(bottom.degree(), 1)
+        last_bits = poly.bits(top) + index * poly.bits(bottom) // max(bottom.degree(), 1)
         return bool(index * last_bits <= 8 * top.length() * poly.bits(top))
 
     def falling_moment(self, order: int) -> Fraction:
@@ -332,6 +333,11 @@ class Series:
             bend=lambda: counts.bend() * self.moment() ** 2 + counts.moment() * self.bend(),
             size=self.size * counts.size,  # each coefficient of `counts` raises the power of this ratio by one
         )
+
+
+def _room_for(terms: int) -> limits.Cost:
+    """At the least, since they may be made in a few pieces."""
+    return costs.room(terms // 4)
 
 
 def _to_reduce(terms: Poly) -> Poly:
