@@ -84,9 +84,9 @@ def power(a: Poly, exponent: int, terms: int | None = None) -> Poly:
     return times(square, a, terms) if exponent % 2 else square
 
 
-def is_short(size: float, terms: int) -> bool:
+def is_short(size: int, terms: int) -> bool:
     """Whether a ratio of so many coefficients is little work, beside so many terms, to look for a recurrence in."""
-    return size <= max(_SHORT, terms / 4)
+    return size <= max(_SHORT, terms // 4)
 
 
 def ratio_power(top: Poly, bottom: Poly, exponent: int, terms: int) -> Poly:

@@ -61,7 +61,7 @@ class Series:
         finite: bool = False,
         bend: Callable[[], Fraction] | None = None,
         reach: Reach = _no_guess,
-        size: float = inf,
+        size: int = costs.VAST,
         order: int = 0,
     ) -> None:
         self.mass, self.finite, self.reach, self.size, self.order = mass, finite, reach, size, order
@@ -223,7 +223,7 @@ class Series:
             return poly.power(self.terms(n), count, n)
 
         def reach(share: float) -> int:
-            if self.size == inf or (count < _MANY and self.size <= _SHORT) or share > 1 / 2:
+            if self.size >= costs.VAST or (count < _MANY and self.size <= _SHORT) or share > 1 / 2:
                 return self.reach(share) + (count - 1) * self.reach(0.5)
             mean = self.moment() / self.mass  # and the median is within a standard deviation of the mean
             variance = self.bend() / self.mass + mean - mean**2

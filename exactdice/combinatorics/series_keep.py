@@ -75,7 +75,7 @@ def _reach(groups: Sequence[tuple[int, Series]], skip: int, keep: int, share: fl
     """
     longest = max(die.size for _, die in groups)
     is_little = sum(count for count, _ in groups) < _MANY and longest < _LONG
-    if is_little or longest == inf or not _RARE < share <= 1 / 2:
+    if is_little or longest >= costs.VAST or not _RARE < share <= 1 / 2:
         return 0
     levels, passing = 8, [inf]
     try:

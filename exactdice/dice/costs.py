@@ -202,8 +202,8 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
         cases += sharings(reach - 1, len(met) + 1)
         met.add(kind)
     too_few = sharings(reach - 1, len(met) + 1)
-    bits = min(sum(weight_bits(again.denominator, count + reach // 2) for count, again in runs), VAST)
-    each = _SMALL_ROLL + len(kinds) + reach + 5 * fraction_steps(bits)
+    bits = min(sum(weight_bits(again.denominator, count + min(reach, VAST) // 2) for count, again in runs), VAST)
+    each = _SMALL_ROLL + len(kinds) + min(reach, VAST) + 5 * fraction_steps(bits)
     if with_rest:
         each += 10 * _SMALL_ROLL
     steps = min(cases, VAST) * each + min(too_few, VAST) * 10 * fraction_steps(bits)

@@ -10,7 +10,8 @@ from math import comb, lcm, prod
 from operator import call
 from typing import Any, TypeAlias
 
-from exactdice.dice import crossing
+from exactdice import limits
+from exactdice.dice import costs, crossing
 from exactdice.dice.conditions import Faces, bounds, parted
 from exactdice.dice.distribution import Distribution, certain, needs_cap
 from exactdice.dice.groups import FiniteGroups, Groups, add_up, joint, kept_total
@@ -166,6 +167,7 @@ def _unrolled(part: Part, depth: int, top: int, copies: int = 1) -> Part:
 def _counted_out(run: Extras, copies: int, depth: int) -> Part:
     """The runs all end with n < depth dice; or the depth-th die comes when some have ended, and the rest go on."""
     again, stop = run.again, 1 - run.again
+    limits.charge(costs.capping(depth, again)._replace(what=costs.HANDS))
     ended = [(chance, Together(((n, run.die),))) for n, chance in enumerate(chances_of_few(copies, again, depth))]
     going = [
         (comb(depth - 1 + done, done) * again**depth * stop**done, Together(((depth, run.die), (copies - done, run))))
