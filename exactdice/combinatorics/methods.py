@@ -40,6 +40,7 @@ _LITTLE = 3000  # steps, beside which it takes long to weigh one way against ano
 _GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
 _SPARSE = 1000  # and at which a polynomial is too nearly all zeros
 _TERMS_A_DIE = 25  # in the polynomials for runs, beyond which a fold finds them quicker
+_LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -266,7 +267,8 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
         yield places.face_by_face, costs.face_by_face(problem, bits)
         if from_the_best:
             yield mixed.best_of_mixed, costs.best_of_mixed(problem, bits)
-            if problem.keep < sum(count for count, _ in problem.groups) < 2 * problem.keep:
+            dropped = sum(count for count, _ in problem.groups) - problem.keep
+            if 0 < dropped < problem.keep - _LONG_POWER:
                 yield mixed.all_but_worst, costs.all_but_worst(problem, bits)
         if not are_alike:
             yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
