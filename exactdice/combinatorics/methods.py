@@ -295,7 +295,7 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
 def number_of_sets(count: int, sides: int, size: int) -> Weights | None:
     """Among fair dice. None if a fold looks quicker."""
     cost = reading_costs.number_of_sets(count, sides, size)
-    if reading_costs.folded_sets(count, sides, size).steps < cost.steps:
+    if reading_costs.folded_number_of_sets(count, sides, size).steps < cost.steps:
         return None
     limits.charge(cost)
     return sets.number_of_sets(count, sides, size)

@@ -40,7 +40,7 @@ def number_of_sets(count: int, sides: int, size: int) -> Cost:
     return Cost(READ, steps, table_bytes(held, bits), bits)
 
 
-def folded_sets(count: int, sides: int, size: int) -> Cost:
+def folded_number_of_sets(count: int, sides: int, size: int) -> Cost:
     """Roughly. At each face but the last two, the dice lie before it, on it or after it, for each number so far."""
     moves = count + max(sides - 2, 0) * count * count * min(sides, count // size + 1) / 8
     return Cost(READ, 50 * sides + moves * product_steps(weight_bits(sides, count)))

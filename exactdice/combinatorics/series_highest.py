@@ -8,9 +8,9 @@ where H is the sum of ways(j) N^j Q^(keep - 1 - j). Each face is worked out of t
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from flint import fmpz_poly
+from flint import fmpz, fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import polynomials as poly
@@ -19,6 +19,8 @@ from exactdice.combinatorics.beyond import Polynomial
 from exactdice.combinatorics.keep import ways_by_better
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
+
+Face: TypeAlias = tuple[Any, Any, Polynomial]  # how much of the die is on it and under it, and its N
 
 _TRIFLING = 2000  # steps, under which the recurrence would save nothing
 
@@ -50,19 +52,25 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     way = limits.cheapest(ways)
     power = cache(lambda exponent: bottom.pow_trunc(exponent, terms))
 
-    def parts() -> Iterator[Poly]:
-        rest, under = (top - head * bottom).right_shift(faces), head(1)
-        for face, room in zip(reversed(range(faces)), rooms(keep, terms), strict=True):
-            on, better = head[face], rest.left_shift(1)
-            rest, under = better + on * bottom, under - on
-            if not on:
-                yield Poly()
-                continue
-            scale = on.q.lcm(under.q)
-            last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
-            yield way(last, power) / scale**count
+    def part(face: Face, room: int) -> Poly:
+        on, under, better = face
+        if not on:
+            return Poly()
+        scale: fmpz = on.q.lcm(under.q)
+        last = LastKept(count, keep, int(on * scale), int(under * scale), better.truncate(room) * scale, room)
+        return way(last, power) / scale**count
 
-    return poly.expand(Poly(spaced_sum(parts(), keep)), power(keep - 1), terms)
+    parts = map(part, downward(head, top, bottom, faces), rooms(keep, terms))
+    return poly.expand(Poly(spaced_sum(parts, keep)), power(keep - 1), terms)
+
+
+def downward(head: Polynomial, top: Polynomial, bottom: Polynomial, faces: int) -> Iterator[Face]:
+    """The first faces of the die top / bottom. The `head` has their chances, or their weights."""
+    rest, under = (top - head * bottom).right_shift(faces), head(1)
+    for face in reversed(range(faces)):
+        on, better = head[face], rest.left_shift(1)
+        rest, under = better + on * bottom, under - on
+        yield on, under, better
 
 
 def rooms(keep: int, terms: int) -> Iterable[int]:

@@ -19,7 +19,7 @@ from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.mixed import last_faces
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
-from exactdice.combinatorics.series_highest import rooms, spaced_sum
+from exactdice.combinatorics.series_highest import downward, rooms, spaced_sum
 
 
 class _Dice(NamedTuple):
@@ -38,17 +38,16 @@ def highest_of_mixed(groups: Sequence[tuple[int, Series]], keep: int, terms: int
         head = die.terms(faces)
         whole = int(head.denom().lcm(top.denom()))
         kinds.append(_Dice(count, whole, (head * whole).numer(), (top * whole).numer()))
-    _charge(kinds, bottom, keep, terms)
+    _charge(kinds, bottom, faces, keep, terms)
     powers = [bottom.pow_trunc(exponent, terms) for exponent in range(keep)]
-    walks = [_downward(kind, bottom, faces) for kind in kinds]
+    walks = [_at_each_face(kind, bottom, faces) for kind in kinds]
     parts = (_of_face(list(map(next, walks)), powers, room) for room in rooms(keep, terms))
     total = Poly(spaced_sum(parts, keep), prod(kind.whole**kind.dice for kind in kinds))
     return poly.expand(total, Poly(powers[-1]), terms)
 
 
-def _charge(kinds: Sequence[_Dice], bottom: fmpz_poly, keep: int, terms: int) -> None:
+def _charge(kinds: Sequence[_Dice], bottom: fmpz_poly, faces: int, keep: int, terms: int) -> None:
     """A face takes next to no work if `keep` dice are sure to beat it."""
-    faces = -(-terms // keep)
     shown = [(kind.dice, [True, *[bool(kind.head[face]) for face in reversed(range(faces))]]) for kind in kinds]
     possible = last_faces(Keep(shown, range(faces, -1, -1), 0, keep)) - 1  # less the one that stands for all the rest
     short = max(bottom.length(), *[kind.top.length() for kind in kinds])
@@ -66,14 +65,9 @@ def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly
     return [poly.times(top, Poly(common) // bottom, terms) for top, bottom in ratios], common.truncate(terms)
 
 
-def _downward(kind: _Dice, bottom: fmpz_poly, faces: int) -> Iterator[Kind]:
-    """For each of the first faces, the weight up to it and its N."""
-    count, _, head, top = kind
-    rest, up_to = (top - head * bottom).right_shift(faces), head(1)
-    for face in reversed(range(faces)):
-        better = rest.left_shift(1)
-        yield Kind(count, up_to, better)
-        rest, up_to = better + head[face] * bottom, up_to - head[face]
+def _at_each_face(kind: _Dice, bottom: fmpz_poly, faces: int) -> Iterator[Kind]:
+    for on, under, better in downward(kind.head, kind.top, bottom, faces):
+        yield Kind(kind.dice, on + under, better)
 
 
 def _of_face(kinds: Sequence[Kind], powers: Sequence[fmpz_poly], room: int) -> fmpz_poly:

@@ -69,8 +69,8 @@ def number_of_sets(count: int, sides: int, size: int) -> Weights:
     Let a face that shows i times be z^i / i!, so that the rolls are count! times the term in z^count of a product over
     the faces. Those with j sets choose j faces for the terms from `size` up, and give the others the terms before.
     """
-    face = fmpq_poly(list(accumulate(range(count, 0, -1), mul, initial=1))[::-1], factorial(count))
-    most, too_few = min(sides, count // size), face.truncate(min(size, count + 1))
+    most, too_few = min(sides, count // size), _showing(1, min(size - 1, count))
+    enough = _showing(1, count) - too_few
     others = [too_few.pow_trunc(sides - most, count + 1)]
     for _ in range(most):
         others.append(others[-1].mul_low(too_few, count + 1))
@@ -78,7 +78,7 @@ def number_of_sets(count: int, sides: int, size: int) -> Weights:
     for sets in range(most + 1):
         if rolls := chosen.mul_low(others.pop(), count + 1)[count]:
             found[sets] = comb(sides, sets) * int(rolls)
-        chosen = chosen.mul_low(face - too_few, count + 1)
+        chosen = chosen.mul_low(enough, count + 1)
     return found
 
 

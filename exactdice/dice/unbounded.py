@@ -182,9 +182,8 @@ class Unbounded(Roll):
     def __add__(self, other: Any) -> Unbounded:
         roll = as_roll(other)
         if isinstance(roll, Distribution) and len(roll.weight_of) == 1 and type(amount := roll.outcomes()[0]) is int:
-            return Unbounded(
-                self.line.shifted(amount * self.parts), self.parts
-            )  # the series is shared, for Line.mixture
+            shifted = self.line.shifted(amount * self.parts)  # it shares the series, which Line.mixture looks for
+            return Unbounded(shifted, self.parts)
         (mine, theirs), parts = lines([self, roll])
         return Unbounded(mine + theirs, parts)
 

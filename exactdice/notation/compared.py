@@ -120,18 +120,15 @@ class Merger:
         """Each set of stand-ins, with its share."""
         told = tuple((view, query._replace(edges=own)) for (view, query), own in zip(looks, edges, strict=True))
         if not is_finite(pool.part):
-            return _merged_open(answers({key: pool}, told, depth))
+            return _like_cases_joined(answers({key: pool}, told, depth))
         if self._first.setdefault((key, pool, looks), edges) == edges:
             looks = told
         cases = self._unmerged(key, pool, looks)
         limits.charge(costs.merging_cases(len(cases)))
-        shares: dict[Answers, Number] = defaultdict(int)
-        for share, values in cases:
-            shares[tuple(map(stand_in, values, edges))] += share
-        return [(share, values) for values, share in shares.items()]
+        return _like_cases_joined((share, tuple(map(stand_in, values, edges))) for share, values in cases)
 
 
-def _merged_open(cases: Iterable[tuple[Number, Answers]]) -> list[tuple[Number, Answers]]:
+def _like_cases_joined(cases: Iterable[tuple[Number, Answers]]) -> list[tuple[Number, Answers]]:
     """Endless answers are slow to compare, so they are alike only if they are the very same roll."""
     shares: dict[Hashable, Number] = defaultdict(int)
     found: dict[Hashable, Answers] = {}
