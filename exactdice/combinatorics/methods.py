@@ -14,6 +14,7 @@ from exactdice.combinatorics import (
     dealing,
     ends,
     keep,
+    keep_costs,
     mixed,
     patterns,
     places,
@@ -120,7 +121,7 @@ def repeat(die: Given, count: int) -> Weights:
     if span > _GAPPED * len(die):
         points = [(face - lowest) // step for face in die]
         all_kept = Keep([(count, list(die.values()))], points, 0, count)
-        ways["sparse"] = costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
+        ways["sparse"] = keep_costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
     way = limits.cheapest(ways)
     if way == "sparse":
         return sums.weights_of(_finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), lowest * count, step)
@@ -195,7 +196,7 @@ def weighted_sum(groups: Sequence[Group], points: Sequence[int], factors: Sequen
     if (points[0] - points[-1]) * plans[0].spread > 2 * _GAPPED * len(points) * len(factors):
         return None
     bits = costs.pool_bits(groups)
-    ways = {way: costs.weighted_places(plan.problem, bits, plan.spread) for way, plan in enumerate(plans)}
+    ways = {way: keep_costs.weighted_places(plan.problem, bits, plan.spread) for way, plan in enumerate(plans)}
     if not any(map(limits.fits, ways.values())):
         return None
     problem, worth, _, lowest = plans[limits.cheapest(ways)]
@@ -234,12 +235,12 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
         return False
     problem, bits = Keep(groups, points, skip, kept), costs.pool_bits(groups)
     if len(groups) == 1:
-        return costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
+        return keep_costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
     if problem.skip:
         problem = problem.mirrored()
     if problem.skip:
         return True
-    return not limits.fits(costs.best_of_gapped(problem, bits))
+    return not limits.fits(keep_costs.best_of_gapped(problem, bits))
 
 
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
@@ -248,34 +249,34 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
     in_order, are_alike = problem.is_in_order, len(problem.groups) == 1
     from_the_best = in_order and not problem.skip
     if from_the_best and problem.keep == 1:
-        yield keep.best_one, costs.best_one(problem, bits)
+        yield keep.best_one, keep_costs.best_one(problem, bits)
         return
     if max(points) > _GAPPED * len(points) and (are_alike or from_the_best):
         if are_alike:
-            yield sparse.sum_by_sum, costs.sum_by_sum(problem, bits)
+            yield sparse.sum_by_sum, keep_costs.sum_by_sum(problem, bits)
         else:
-            yield mixed.best_of_gapped, costs.best_of_gapped(problem, bits)
+            yield mixed.best_of_gapped, keep_costs.best_of_gapped(problem, bits)
         if _is_sparse(points):
             return
     if from_the_best and are_alike:
         is_plain = set(weights[:-1]) == {weights[0] or 1} and points == list(reversed(range(len(points))))
         if is_plain:  # first, since it needs no FLINT
-            yield keep.best_of_plain, costs.best_of_plain(problem, bits)
-        yield keep.best_of_alike, costs.best_of_alike(problem, bits)
-        yield keep.best_by_shifts, costs.best_by_shifts(problem, bits)
+            yield keep.best_of_plain, keep_costs.best_of_plain(problem, bits)
+        yield keep.best_of_alike, keep_costs.best_of_alike(problem, bits)
+        yield keep.best_by_shifts, keep_costs.best_by_shifts(problem, bits)
     else:
-        yield places.face_by_face, costs.face_by_face(problem, bits)
+        yield places.face_by_face, keep_costs.face_by_face(problem, bits)
         if from_the_best:
-            yield mixed.best_of_mixed, costs.best_of_mixed(problem, bits)
+            yield mixed.best_of_mixed, keep_costs.best_of_mixed(problem, bits)
             dropped = sum(count for count, _ in problem.groups) - problem.keep
             if 0 < dropped < problem.keep - _LONG_POWER:
-                yield mixed.all_but_worst, costs.all_but_worst(problem, bits)
+                yield mixed.all_but_worst, keep_costs.all_but_worst(problem, bits)
         if not are_alike:
-            yield places.from_the_worst, costs.face_by_face(problem.mirrored(), bits)
+            yield places.from_the_worst, keep_costs.face_by_face(problem.mirrored(), bits)
     if in_order and are_alike:
-        yield spans.by_recurrence, costs.by_recurrence(problem, bits)
+        yield spans.by_recurrence, keep_costs.by_recurrence(problem, bits)
         if problem.skip + problem.keep < count:
-            yield ends.all_but_ends, costs.all_but_ends(problem, bits)
+            yield ends.all_but_ends, keep_costs.all_but_ends(problem, bits)
 
 
 def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod, sqrt, tau
 
-from exactdice.combinatorics import costs
+from exactdice.combinatorics import costs, keep_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.methods import kept_sum
@@ -110,7 +110,7 @@ def _is_quicker_from_below(count: int, die: Series, skip: int, keep: int, terms:
         return True
     dice = [(count, _cut_off(die, terms))]
     problem = Keep(dice, range(terms, -1, -1), min(skip, dropped), keep)
-    as_finite = costs.face_by_face(problem, costs.pool_bits(dice))
+    as_finite = keep_costs.face_by_face(problem, costs.pool_bits(dice))
     return cost_of_lowest(count, die, dropped, keep, terms).steps < as_finite.steps
 
 
