@@ -1,5 +1,8 @@
 """What each way to add up the kept dice of a finite pool takes. As in `costs`, it is measured."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from itertools import compress, groupby
 from math import comb, log2, prod
 from typing import NamedTuple
@@ -129,7 +132,7 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
 
 def best_of_mixed(problem: Keep, bits: int) -> Cost:
     """For each face and kept place, one product for each group, of a long polynomial with a short one."""
-    products = mixed.last_faces(problem) * len(problem.groups) * problem.keep
+    products = mixed.last_faces(problem.groups, len(problem.points), problem.keep) * len(problem.groups) * problem.keep
     return _keeping(problem, bits, products * (flint_steps(problem.sums, bits) / 20 + 10))
 
 
@@ -140,7 +143,7 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
     groups, points, _, keep = problem
     size, kinds = sum(count for count, _ in groups), len(groups)
     dropped = size - keep
-    faces = mixed.last_faces(problem.mirrored()._replace(keep=dropped))
+    faces = mixed.last_faces(problem.mirrored().groups, len(points), dropped)
     middle = points[-faces // 2]
     few_dice, divisor_terms, short_terms, long_terms = 0, 0, 1, 1
     for count, weights in groups:
@@ -157,9 +160,60 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
     return _keeping(problem, bits, steps, 3 * problem.sums)
 
 
+def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Cost:
+    """As best_of_mixed and all_but_worst, but the size of the pool is left to chance."""
+    faces, cut = mixed.last_faces(lots, len(points), cut), min(cut, VAST)
+    span = max(points) - min(points)
+    if keeps:
+        steps, _, bits = _at_one_face(lots, max(points[:faces]) - min(points[:faces]), cut, keeps)
+        sums = span * cut + 1
+    else:
+        steps, dice, bits = _at_one_face(lots, span, cut, keeps)
+        sums = span * (dice + cut) + 1
+    return Cost(KEEP, faces * steps + sums * (0.25 + bits / 2000), table_bytes(sums, 4 * bits), bits)
+
+
+class _Work(NamedTuple):
+    """The steps that some lots take at one face, the most dice that they can have, and the bits in their weights."""
+
+    steps: float
+    dice: int
+    bits: int
+
+
+def _at_one_face(lots: mixed.Lots, span: int, cut: int, keeps: bool) -> _Work:
+    """Each number of dice beyond takes a product for each degree of Q, with short weights. One long product follows."""
+    steps, dice, bits, degree, few_dice, few_bits = 10.0, 0, 0, 0, 0, 0
+    for count, lot in lots:
+        each = _of_lot(lot, span, cut, keeps)
+        steps += each.steps
+        degree += min(each.dice, cut - 1)
+        if count < 0:  # endless extra dice, for which each face that they show brings a denominator of its own
+            dice, bits, count = VAST, bits + (cut - count) * each.bits * (sum(map(bool, lot)) - 1), cut
+        else:
+            dice, bits = dice + count * each.dice, bits + count * each.bits
+        few_dice += min(count, cut) * each.dice
+        few_bits += min(count, cut) * each.bits
+    terms = min(cut, dice + 1)
+    if keeps:
+        short, long = flint_steps(terms * span, few_bits) / 120, flint_steps(terms * span, bits) / 35
+    else:
+        short, long = flint_steps(few_dice * span, few_bits) / 18, flint_steps(dice * span, bits) / 5.5
+    return _Work(steps + terms * (2 + min(degree, terms / 2)) * (2 + short) + long, min(dice, VAST), min(bits, VAST))
+
+
+def _of_lot(lot: Sequence[int] | mixed.Choice, span: int, cut: int, keeps: bool) -> _Work:
+    if not isinstance(lot, mixed.Choice):
+        return _Work(4, 1, sum(map(abs, lot)).bit_length())
+    cases = [_at_one_face(case, span, cut, keeps) for _, case in lot.cases]
+    bits = max(weight.bit_length() + case.bits for (weight, _), case in zip(lot.cases, cases, strict=True))
+    return _Work(sum(case.steps for case in cases), max(case.dice for case in cases), bits)
+
+
 def best_of_gapped(problem: Keep, bits: int) -> Cost:
     """As best_of_mixed, but a product takes each sum so far with each way for one die from each of some groups."""
-    groups, points, keep = problem.groups, problem.points[: mixed.last_faces(problem)], problem.keep
+    groups, points, _, keep = problem
+    points = points[: mixed.last_faces(groups, len(points), keep)]
     sums, size = min(sparse.most_sums(points, keep), VAST), bits + (max(points) - min(points)).bit_length()
     ways = min(prod(1 + sum(map(bool, weights)) for _, weights in groups), sparse.most_sums(points, len(groups)), sums)
     pairs = len(points) * sums * ways * keep / (keep + 3 * len(points)) / 4

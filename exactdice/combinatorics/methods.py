@@ -186,6 +186,16 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
     return sums.weights_of(_finished(method(problem), len(points), costs.KEEP), kept * lowest, step)
 
 
+def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Weights:
+    """Weights of the points on the first `cut` dice, or else on all the others, which must have none under 0."""
+    limits.charge(keep_costs.one_cut(lots, points, cut, keeps))
+    if not keeps:
+        return sums.weights_of(_finished(mixed.all_but(lots, points, cut), len(points), costs.KEEP), 0, 1)
+    lowest = min(points)
+    rounds = mixed.kept(lots, [point - lowest for point in points], cut)
+    return sums.weights_of(mixed.in_whole_numbers(_finished(rounds, len(points), costs.KEEP)), cut * lowest, 1)
+
+
 def weighted_sum(groups: Sequence[Group], points: Sequence[int], factors: Sequence[int]) -> Weights | None:
     """Weights of the sum of each die's points times the factor for its place. Points descend, and some factor is not 0.
 
@@ -266,7 +276,7 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
         yield keep.best_by_shifts, keep_costs.best_by_shifts(problem, bits)
     else:
         yield places.face_by_face, keep_costs.face_by_face(problem, bits)
-        if from_the_best:
+        if not problem.skip:
             yield mixed.best_of_mixed, keep_costs.best_of_mixed(problem, bits)
             dropped = sum(count for count, _ in problem.groups) - problem.keep
             if 0 < dropped < problem.keep - _LONG_POWER:

@@ -15,7 +15,6 @@ from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.beyond import Kind, by_number_beyond, common_factor
-from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.mixed import last_faces
 from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
@@ -49,7 +48,7 @@ def highest_of_mixed(groups: Sequence[tuple[int, Series]], keep: int, terms: int
 def _charge(kinds: Sequence[_Dice], bottom: fmpz_poly, faces: int, keep: int, terms: int) -> None:
     """A face takes next to no work if `keep` dice are sure to beat it."""
     shown = [(kind.dice, [True, *[bool(kind.head[face]) for face in reversed(range(faces))]]) for kind in kinds]
-    possible = last_faces(Keep(shown, range(faces, -1, -1), 0, keep)) - 1  # less the one that stands for all the rest
+    possible = last_faces(shown, faces + 1, keep) - 1  # less the one that stands for all the rest
     short = max(bottom.length(), *[kind.top.length() for kind in kinds])
     bits = sum(costs.weight_bits(kind.whole, kind.dice) for kind in kinds)
     few_bits = sum(costs.weight_bits(kind.whole, min(kind.dice, keep - 1)) for kind in kinds)
@@ -67,7 +66,7 @@ def _over_one_denominator(dice: Sequence[Series], terms: int) -> tuple[list[Poly
 
 def _at_each_face(kind: _Dice, bottom: fmpz_poly, faces: int) -> Iterator[Kind]:
     for on, under, better in downward(kind.head, kind.top, bottom, faces):
-        yield Kind(kind.dice, on + under, better)
+        yield Kind(kind.dice, (on + under, better))
 
 
 def _of_face(kinds: Sequence[Kind], powers: Sequence[fmpz_poly], room: int) -> fmpz_poly:

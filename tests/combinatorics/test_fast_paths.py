@@ -193,9 +193,11 @@ def test_every_algorithm_that_could_be_chosen(seed):
 
 @pytest.mark.parametrize("seed", range(100))
 def test_the_best_of_mixed_dice_from_either_end(seed):
-    """Some faces score alike, and some kinds lack some faces."""
+    """Some faces score alike, or more than better ones, and some kinds lack some faces."""
     rng = random.Random(seed)
-    points = sorted(rng.choices(range(9), k=4), reverse=True)
+    points = rng.choices(range(9), k=4)
+    if seed % 3:
+        points.sort(reverse=True)
     groups = [(count, weights(rng, 4)) for count in rng.choice([[1, 1], [4, 2], [1, 5], [2, 2, 2], [3, 1, 2]])]
     kept = rng.randint(1, sum(count for count, _ in groups) - 1)
     wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:kept]))
