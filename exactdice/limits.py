@@ -259,8 +259,9 @@ def cheapest(ways: dict[T, Cost]) -> T:
 
 
 def fits(cost: Cost) -> bool:
-    """In the steps that are left, and in memory."""
-    return cost.steps <= steps_left() and cost.memory <= BYTES * _factor.get()
+    """Whether it could be charged now."""
+    factor = _factor.get()
+    return cost.steps <= steps_left() and cost.memory <= BYTES * factor and cost.bits <= NUMBER_BITS * factor
 
 
 def steps_left() -> float:

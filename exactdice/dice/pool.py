@@ -10,7 +10,7 @@ from typing import Any, TypeGuard, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics.sums import sharings
-from exactdice.dice import costs, crossing, hands, joint, kept, layers, modifiers, parts, stages
+from exactdice.dice import costs, crossing, hands, joint, kept, modifiers, parts, stages, uneven
 from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
 from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
@@ -122,7 +122,7 @@ class Pool(Readable):
             return parts.total(self.part, query.score)
         if fixed := parts.fixed_dice(self.part):  # the usual case
             return kept_total(parts.by_faces(fixed), window(cuts, sum(count for count, _ in fixed)), query.score)
-        return layers.kept_from(hands.hands_of(self.part, [cuts]), cuts, query.score)
+        return uneven.kept_total(self.part, cuts, query.score)
 
     @budgeted
     def _each(self, change: Callable[[Die], Part]) -> "Pool":

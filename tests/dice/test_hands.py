@@ -4,13 +4,13 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
 from itertools import pairwise, product
-from math import comb, prod
+from math import comb, inf, prod
 
 import pytest
 
 import exactdice
 from exactdice import DiceError, evaluate
-from exactdice.dice import kept
+from exactdice.dice import kept, uneven
 from exactdice.limits import Budget
 from tests.notation.generated import cutting, explosion, longest_run
 from tests.notation.generated_pools import cancel, wins
@@ -87,6 +87,54 @@ def test_reading_what_is_kept(pool, cuts):
     for form, read in READS.items():
         wanted = chances(lambda dice, read=read: read(after(cuts, dice)), pool)
         assert evaluate(form.format(f"({pool}) {cuts}")).probabilities() == wanted, form
+
+
+@pytest.fixture(params=["hand by hand", "in one cut"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(uneven, "_QUICK", inf)
+    if request.param == "hand by hand":
+        monkeypatch.setattr(uneven, "_MOST_FACES", 0)
+
+
+# Negative and fractional faces, a choice inside a choice, and dice that come two at a time or not at all.
+ODD_POOLS = {
+    "2d{-2, 0, 3}!cap2": lambda roll: exploded(roll, 2, [-2, 0, 3], [3], 2),
+    "{(d2)d{1/2, 2} + (d3 - 1)d{5/3, 1}}": lambda roll: [
+        *rolled(roll, roll([1, 2]), [Fraction(1, 2), 2]),
+        *rolled(roll, roll(D3) - 1, [Fraction(5, 3), 1]),
+    ],
+    "{(d2)d3!cap1 + (2 * d2 - 2)d{4, 5}}": lambda roll: [
+        *exploded(roll, roll([1, 2]), D3, [3], 1),
+        *rolled(roll, roll([0, 2]), [4, 5]),
+    ],
+    "only(3d3!cap1, != 2)": lambda roll: [face for face in exploded(roll, 3, D3, [3], 1) if face != 2],
+}
+
+
+@pytest.mark.parametrize("pool", POOLS | ODD_POOLS)
+def test_one_cut_at_an_end(pool, either_way):
+    rolls, _ = every_path(lambda roll: tuple(sorted((POOLS | ODD_POOLS)[pool](roll))))
+    for cut in map("".join, product(["kh", "kl", "dh", "dl"], "1239")):
+        totals, counts = Counter(), Counter()
+        for dice, chance in rolls.items():
+            totals[sum(after(cut, dice))] += chance
+            counts[after(cut, dice).count(2)] += chance
+        assert evaluate(f"({pool}) {cut}").probabilities() == totals, cut
+        assert evaluate(f"({pool}) {cut} cs=2").probabilities() == counts, cut
+
+
+@pytest.mark.parametrize(
+    ("text", "lowest", "chance"),
+    [
+        ("{20d6! + 20d8! + 20d10!}kh20", 20, Fraction(1, 480**20)),
+        ("{20d6!cap5 + 20d8!cap5}dl10", 30, Fraction(1, 48**20)),
+        ("{(10d6)d6 + (10d6)d8}dl3", 17, Fraction(1, 6**20 * 48**10)),
+    ],
+)
+def test_hands_that_would_multiply_are_not_listed(text, lowest, chance):
+    """The lowest total takes the fewest dice, which all show 1."""
+    with Budget(300_000):
+        assert evaluate(text).at_most(lowest) == chance
 
 
 CONTESTS = {
@@ -171,13 +219,23 @@ def at_one_end(dice, end):
 
 @pytest.mark.parametrize("cuts", ["kh0", "kh1", "kh3", "kl1", "kl4", "dl1 kl2", "dh2 kh2", "kh4 kl2", "kl3 dl1"])
 @pytest.mark.parametrize("pool", ENDLESS_POOLS)
-def test_a_keep_among_endless_extras(pool, cuts):
+def test_a_keep_among_endless_extras(pool, cuts, either_way):
     totals, counts = Counter(), Counter()
     for dice, chance in at_one_end(ENDLESS_POOLS[pool], "kh4" if "kh" in cuts else "kl4").items():
         totals[sum(after(cuts, dice))] += chance
         counts[after(cuts, dice).count(3)] += chance
     assert evaluate(f"{pool} {cuts}").probabilities() == totals
     assert evaluate(f"{pool} {cuts} cs=3").probabilities() == counts
+
+
+@pytest.mark.parametrize("cut", ["kh1", "kh2", "kh3"])
+def test_a_keep_among_endless_dice_that_penetrate(cut, either_way):
+    """Three extra dice that go on fill the keep, and no later one beats them. So a cap of 4 changes nothing."""
+
+    def play(roll):
+        return sum(after(cut, exploded(roll, 1, D4, [4], 4, "!p") + exploded(roll, 2, D3, [3], 4, "!p")))
+
+    assert evaluate(f"{{d4!p + 2d3!p}}{cut}").probabilities() == every_path(play)[0]
 
 
 @cache
