@@ -31,6 +31,7 @@ _EXTRAS = "keeping among these exploding dice"
 _COMPARING = "comparing these rolls"
 
 _SMALL_ROLL = 100  # steps to make a distribution of a few outcomes, and the fractions around it
+_FEW_CASES = 5000  # which a rehearsal can afford to list
 
 
 def table(outcomes: int, bits: int, what: str) -> Cost:
@@ -207,4 +208,4 @@ def holding_extras(reach: int, kinds: Sequence[int], runs: Iterable[tuple[int, F
     if with_rest:
         each += 10 * _SMALL_ROLL
     steps = min(cases, VAST) * each + min(too_few, VAST) * 10 * fraction_steps(bits)
-    return Cost(_EXTRAS, steps, bits=bits * len(kinds) // len(met))
+    return Cost(_EXTRAS, steps, bits=bits * len(kinds) // len(met), is_loop=cases < _FEW_CASES)

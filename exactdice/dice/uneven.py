@@ -50,7 +50,9 @@ def kept_total(part: Part, cuts: Cuts, score: Score | None) -> Roll:
 
 
 def _has_a_hand_for_each_case(part: Part) -> bool:
-    return isinstance(part, Either) and all(parts.fixed_dice(case) is not None for _, case in part.cases)
+    if isinstance(part, Either):
+        return all(_has_a_hand_for_each_case(case) for _, case in part.cases)
+    return parts.fixed_dice(part) is not None
 
 
 def _in_one_cut(part: Part, cut: Cut, score: Score | None) -> _Plan | None:
@@ -78,8 +80,13 @@ def _in_one_cut(part: Part, cut: Cut, score: Score | None) -> _Plan | None:
 
 
 def _has_one_run(lots: mixed.Lots) -> bool:
-    """And nothing else that is left to chance. There is then only a hand for each place, and each is quick."""
-    return sum(count < 0 for count, _ in lots) == 1 and not any(isinstance(lot, mixed.Choice) for _, lot in lots)
+    """Whether only the extra dice of one face are left to chance. There is then just a hand for each place."""
+    faces = 0
+    for _, lot in lots:
+        if isinstance(lot, mixed.Choice):
+            return False
+        faces += sum(weight < 0 for weight in lot)
+    return faces == 1
 
 
 def _lots(part: Part, weights_of: Mapping[Any, list[int]]) -> mixed.Lots:
