@@ -60,11 +60,23 @@ def hands_of(part: Part, reads: Sequence[Cuts] = ()) -> list[Hand]:
 
 
 def _widest_keep(reads: Sequence[Cuts]) -> Cut | None:
-    """One that leaves every die that is read, if all the reads start with a keep from the same end."""
-    firsts = [cuts[0] for cuts in reads if cuts and isinstance(cuts[0], Cut) and cuts[0].keeps]
-    if len(firsts) < len(reads) or len({cut.highest for cut in firsts}) != 1:
+    """One that leaves every die that is read, if all the reads stay near the same end."""
+    keeps = list(filter(None, map(_first_keep, reads)))
+    if len(keeps) < len(reads) or len({cut.highest for cut in keeps}) != 1:
         return None
-    return max(firsts)
+    return max(keeps)
+
+
+def _first_keep(cuts: Cuts) -> Cut | None:
+    """With the drops that come before it, which must be from its own end: `dh2 kh3` reads within `kh5`."""
+    dice = 0
+    for cut in cuts:
+        if not isinstance(cut, Cut) or cut.highest != cuts[0].highest:
+            return None
+        dice += cut.dice
+        if cut.keeps:
+            return cut._replace(dice=dice)
+    return None
 
 
 def _added_up(part: Part, keep: Cut | None) -> list[Hand]:

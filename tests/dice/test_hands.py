@@ -44,7 +44,7 @@ POOLS = {
     ],
     "{2d4!cap1 + 1d3!cap1}": lambda roll: exploded(roll, 2, D4, [4], 1) + exploded(roll, 1, D3, [3], 1),
 }
-CUTS = ["kh0", "kh2", "kl2", "dh1", "dl2", "dh1 dl1", "dl1 kl2", "kh3 kl1"]
+CUTS = ["kh0", "kh2", "kl2", "dh1", "dl2", "dh1 dl1", "dl1 kl2", "dh1 kh1", "dl1 kh2", "kh3 kl1"]
 
 
 def after(cuts, dice):
@@ -178,6 +178,7 @@ def test_one_such_pool_against_another(pools, form):
         "{7dFkl2 + 8d20kh5}max5",
         "unique({5d6 + 5d8 + 5d10 + 5d12}kl8)",
         "largest_set((d20)d10kh20)",
+        "{8d6!cap3 + 8d8!cap3}dh1kh2",
         "wins(5d6kl4, 175d6kh153)",
     ],
 )
