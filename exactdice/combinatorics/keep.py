@@ -33,15 +33,19 @@ class Keep(NamedTuple):
         return self.keep * max(self.points) + 1
 
     @property
+    def dropped(self) -> int:
+        """The dice that follow the kept ones."""
+        return sum(count for count, _ in self.groups) - self.skip - self.keep
+
+    @property
     def is_in_order(self) -> bool:
         """Whether no face scores more than a better one."""
         return list(self.points) == sorted(self.points, reverse=True)
 
     def mirrored(self) -> Keep:
         """The same dice from the worst up, with each face scoring what it falls short of the most by."""
-        top, after = max(self.points), sum(count for count, _ in self.groups) - self.skip - self.keep
-        groups = [(count, weights[::-1]) for count, weights in self.groups]
-        return Keep(groups, [top - point for point in reversed(self.points)], after, self.keep)
+        top, groups = max(self.points), [(count, weights[::-1]) for count, weights in self.groups]
+        return Keep(groups, [top - point for point in reversed(self.points)], self.dropped, self.keep)
 
 
 def digit_bits(groups: Sequence[Group]) -> int:
@@ -88,15 +92,18 @@ def ways_on_one_face(count: int, skip: int, keep: int, over: int, on: int, under
     return big.fmpz_poly(by_over[: skip + 1])(over)
 
 
-def last_kept(problem: Keep) -> Iterator[tuple[int, int, int, big.fmpz_poly]]:
-    """Each score of like dice, from the best: the weight on it and under it, and A(x), what a better die adds to it."""
-    ((_, weights),), points, *_ = problem
+def last_kept(problem: Keep, group: int = 0) -> Iterator[tuple[int, int, int, big.fmpz_poly]]:
+    """Each score of like dice, from the best: the weight on it and under it, and A(x), what a better die adds to it.
+
+    One group among several is given the scores that it lacks too.
+    """
+    (_, weights), points = problem.groups[group], problem.points
     scores = dict.fromkeys(points, 0)
     for point, weight in zip(points, weights, strict=True):
         scores[point] += weight
     under, better, last = sum(weights), big.fmpz_poly(), points[0]
     for point, weight in scores.items():
-        if weight:
+        if weight or len(problem.groups) > 1:
             under, better, last = under - weight, better.left_shift(last - point), point
             yield point, weight, under, better
             better += weight

@@ -118,6 +118,29 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
     return _keeping(problem, bits, steps, (count + problem.skip) * problem.points[0] + 1)
 
 
+def mixed_but_ends(problem: Keep, bits: int) -> Cost:
+    """As all_but_ends, with a short product for each way to share the dice outside among the kinds.
+
+    One middle of about the average width stands for all those whose ends the nearest dropped dice can show.
+    """
+    groups, points, skip, keep = problem
+    faces, kinds, most, size = len(points), len(groups), ends.most_outside(problem), skip + keep + problem.dropped
+    tops = mixed.last_faces(groups, faces, skip)
+    bottoms = mixed.last_faces(problem.mirrored().groups, faces, problem.dropped)
+    either = max(tops + bottoms - faces, 0)
+    middles = tops * bottoms - comb(either, 2)
+    middle = slice(tops * (tops - 1) // (2 * tops + either), faces - bottoms * (bottoms - 1) // (2 * bottoms + either))
+    short_terms = long_terms = 1
+    for count, weights in groups:
+        shown = list(compress(points[middle], weights[middle])) or [0]
+        short_terms += min(count, most) * (shown[0] - shown[-1]) // kinds
+        long_terms += count * (shown[0] - shown[-1])
+    short_product = flint_steps(short_terms, bits * min(most * kinds, size) // size)
+    short = 4 * comb(most + kinds + 1, kinds) + comb(most + kinds, kinds) * short_product / 7
+    long = (kinds + 1) * flint_steps(long_terms, bits) / 7 + problem.sums / 10
+    return _keeping(problem, bits, 3 * faces**2 * kinds + middles * (short + long), (size + skip) * points[0] + 1)
+
+
 def sum_by_sum(problem: Keep, bits: int) -> Cost:
     """Each way to share the kept places among the faces is made once. Skipped places add no sums."""
     faces, end = len(problem.points), problem.skip + problem.keep
@@ -141,8 +164,8 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
     every kind's faces. Then a long power and product for each kind. The middle one of those faces stands for them all.
     """
     groups, points, _, keep = problem
-    size, kinds = sum(count for count, _ in groups), len(groups)
-    dropped = size - keep
+    dropped, kinds = problem.dropped, len(groups)
+    size = keep + dropped
     faces = mixed.last_faces(problem.mirrored().groups, len(points), dropped)
     middle = points[-faces // 2]
     few_dice, divisor_terms, short_terms, long_terms = 0, 0, 1, 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, islice
-from math import gcd
+from math import comb, gcd
 from typing import NamedTuple, TypeVar
 
 from exactdice import limits
@@ -42,6 +42,8 @@ _GAPPED = 2  # points from one face to the next, on average, from which it may p
 _SPARSE = 1000  # and at which a polynomial is too nearly all zeros
 _TERMS_A_DIE = 25  # in the polynomials for runs, beyond which a fold finds them quicker
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
+_MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
+_FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
 _TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -255,7 +257,7 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
 
 def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
     """The algorithms worth weighing for a problem, each with its cost."""
-    (count, weights), points, bits = problem.groups[0], problem.points, costs.pool_bits(problem.groups)
+    weights, points, bits = problem.groups[0][1], problem.points, costs.pool_bits(problem.groups)
     in_order, are_alike = problem.is_in_order, len(problem.groups) == 1
     from_the_best = in_order and not problem.skip
     if from_the_best and problem.keep == 1:
@@ -278,15 +280,21 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
         yield places.face_by_face, keep_costs.face_by_face(problem, bits)
         if not problem.skip:
             yield mixed.best_of_mixed, keep_costs.best_of_mixed(problem, bits)
-            dropped = sum(count for count, _ in problem.groups) - problem.keep
-            if 0 < dropped < problem.keep - _LONG_POWER:
+            if 0 < problem.dropped < problem.keep - _LONG_POWER:
                 yield mixed.all_but_worst, keep_costs.all_but_worst(problem, bits)
+        elif in_order and not are_alike and _are_few_dropped(problem):
+            yield ends.all_but_ends, keep_costs.mixed_but_ends(problem, bits)
         if not are_alike:
             yield places.from_the_worst, keep_costs.face_by_face(problem.mirrored(), bits)
     if in_order and are_alike:
         yield spans.by_recurrence, keep_costs.by_recurrence(problem, bits)
-        if problem.skip + problem.keep < count:
+        if problem.dropped:
             yield ends.all_but_ends, keep_costs.all_but_ends(problem, bits)
+
+
+def _are_few_dropped(problem: Keep) -> bool:
+    kinds = len(problem.groups)
+    return kinds <= _MOST_KINDS and comb(ends.most_outside(problem) + kinds, kinds) <= _FEW_SHARINGS
 
 
 def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None:

@@ -64,9 +64,9 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
     A state counts each open place as if it showed the face in hand. So dealing a face adds no points, and turning to
     the next is a shift.
     """
-    groups, points, skip, keep = problem
+    groups, points, _, keep = problem
     counts, later = tuple(count for count, _ in groups), [sum(weights) for _, weights in groups]
-    after = sum(counts) - skip - keep  # the dice that follow the kept ones
+    after = problem.dropped
     states: States = {counts: fmpz(1)}
     last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups), strict=True)):

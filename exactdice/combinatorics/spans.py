@@ -37,9 +37,9 @@ class Span(NamedTuple):
     over: int
 
 
-def by_length(problem: Keep) -> Iterator[list[Span]]:
+def by_length(problem: Keep, group: int = 0) -> Iterator[list[Span]]:
     """Those of one face, then of two, and so on. If no die is skipped, they all start at the best face."""
-    scores, ons, unders, betters = zip(*last_kept(problem), strict=True)
+    scores, ons, unders, betters = zip(*last_kept(problem, group), strict=True)
     for length in range(len(scores)):
         found = []
         for top in range(len(scores) - length if problem.skip else 1):
@@ -50,8 +50,8 @@ def by_length(problem: Keep) -> Iterator[list[Span]]:
 
 
 def by_recurrence(problem: Keep) -> Rounds:
-    ((count, _),), _, skip, keep = problem
-    dropped, square, total = count - skip - keep, shortest(problem)[0] ** 2, fmpz_poly()
+    _, _, skip, keep = problem
+    dropped, square, total = problem.dropped, shortest(problem)[0] ** 2, fmpz_poly()
     dropping, skipping, both = (_Losing(keep, *lost, square) for lost in [(dropped, 0), (0, skip), (dropped, skip)])
     power = lru_cache(maxsize=1)(lambda *faces: raised(fmpz_poly(list(faces)), keep))  # a fair die's spans repeat
     for spans in by_length(problem):

@@ -243,6 +243,32 @@ def test_dropping_like_dice_at_one_end_or_both(seed):
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
 
+@pytest.mark.parametrize("seed", range(100))
+def test_dropping_mixed_dice_at_both_ends(seed):
+    """Some faces score alike, and some kinds lack some faces."""
+    rng = random.Random(seed)
+    points = sorted(rng.choices(range(9), k=4), reverse=True)
+    groups = [(count, weights(rng, 4)) for count in rng.choice([[1, 2], [4, 2], [1, 1, 1, 2], [2, 2, 2], [3, 1, 2]])]
+    dice = sum(count for count, _ in groups)
+    kept = rng.randint(1, dice - 2)
+    skip = rng.randrange(1, dice - kept)
+    wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
+    *_, total = ends.all_but_ends(keep.Keep(groups, points, skip, kept))
+    assert same(sums.weights_of(total, 0, 1), wanted)
+
+
+def test_dropping_the_ends_of_many_unlike_dice_is_little_work():
+    """The mean loses, for each k, the highest die if any shows k or more, and the lowest if all do."""
+    dice = [[1, 2, 2, 3, 5, 8], [1, 1, 4, 7], [2, 3, 3, 4, 6], [1, 5, 6, 6, 8]]
+    with Budget(100_000):
+        roll = evaluate("{30d{1,2,2,3,5,8} + 30d{1,1,4,7} + 30d{2,3,3,4,6} + 30d{1,5,6,6,8}}dh1dl1")
+    mean = sum(Fraction(30 * sum(die), len(die)) for die in dice)
+    for k in range(1, 9):
+        reaches = [Fraction(sum(face >= k for face in die), len(die)) for die in dice]
+        mean -= 1 - prod(1 - chance for chance in reaches) ** 30 + prod(reaches) ** 30
+    assert roll.mean() == mean
+
+
 def test_the_middle_of_many_dice_is_little_work():
     """The mean adds up, for each k, the kept dice that show one of the best k faces."""
     with Budget(200_000):
