@@ -66,8 +66,8 @@ def best_one(problem: Keep) -> Rounds:
     yield total
 
 
-def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1, fewest: int = 0) -> list[int]:
-    """For j from `fewest` to under `keep`: the ways to pick j dice to beat a face that the last die kept shows.
+def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1) -> list[int]:
+    """For each j under `keep`: the ways to pick j dice to beat a face that the last die kept shows.
 
     `each` multiplies them once for each of the j. The other m = count - j dice are on the face or under it, with at
     most d = count - keep under. If T(m) counts those rolls then T(d) = (on + under)^d, and one more die spoils only the
@@ -77,7 +77,7 @@ def ways_by_better(count: int, keep: int, on: int, under: int, each: int = 1, fe
     ways, spoilt = (on + under) ** dropped, under ** (dropped + 1)
     choices = comb(count, keep - 1) * each ** (keep - 1)
     found, no_better = [], on + under
-    for m in range(dropped + 1, count + 1 - fewest):
+    for m in range(dropped + 1, count + 1):
         ways = no_better * ways - spoilt
         found.append(choices * ways)
         spoilt = spoilt * on * m // (m - dropped)

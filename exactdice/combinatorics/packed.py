@@ -5,9 +5,9 @@ Adding or shifting one is then one pass over memory. Only the coefficients of th
 
 from functools import cache
 from itertools import starmap
-from struct import iter_unpack
+from struct import iter_unpack, unpack
 
-from flint import ctx
+from flint import ctx, fmpz
 
 from exactdice.combinatorics.sums import Weights, weights_of
 
@@ -20,6 +20,13 @@ def digits(number: int, bits: int) -> list[int]:
     size = bits // 8
     data = number.to_bytes(size * -(-number.bit_length() // bits))
     return list(starmap(int.from_bytes, iter_unpack(f"{size}s", data)))[::-1]
+
+
+def widened(number: fmpz, bits: int, wider: int) -> fmpz:
+    """The same digits in a larger base."""
+    count = -(-number.bit_length() // bits)
+    each = unpack(f"{bits // 8}s" * count, int(number).to_bytes(count * bits // 8))
+    return fmpz(int.from_bytes(bytes((wider - bits) // 8).join(each)))
 
 
 def make_room(bits: int) -> None:

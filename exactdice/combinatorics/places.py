@@ -24,9 +24,14 @@ def state_bits(problem: Keep, bits: int) -> int:
     A state weighs only the dice placed, of which there are fewer than skip + keep, and the choice of them.
     """
     placed, dice = problem.skip + problem.keep - 1, sum(count for count, _ in problem.groups)
-    choices = min(dice, placed * log2(3 * dice / max(placed, 1)))  # their sum up to m is under (e n / m)^m
-    short = 8 * (int(choices + placed * log2(max(sum(weights) for _, weights in problem.groups))) // 8 + 2)
+    each = log2(max(sum(weights) for _, weights in problem.groups))
+    short = 8 * (int(choice_bits(dice, placed) + placed * each) // 8 + 2)
     return short if (bits - short) * (problem.keep + bits / 400) > _UNPACKING else bits
+
+
+def choice_bits(dice: int, placed: int) -> float:
+    """Of the ways to choose up to m of n dice, which are under (e n / m)^m."""
+    return min(dice, placed * log2(3 * dice / max(placed, 1)))
 
 
 def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly | list[int]]:
@@ -41,13 +46,21 @@ def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly
     packed, total = fmpz(), fmpz_poly()
     for lowest, filled in _filled(problem, short, worth or range(problem.keep + 1)):
         if short < bits:
-            parts = [fmpz_poly(digits(int(sums), short)) * factor for sums, factor in filled]
-            total += sum(parts, fmpz_poly()).left_shift(lowest)
+            total += unpacked_sum(filled, short).left_shift(lowest)
         else:
-            packed += sum((sums * factor for sums, factor in filled), fmpz()) << bits * lowest
+            packed += packed_sum(filled) << bits * lowest
         tidy_up(short * problem.sums * problem.keep)
         yield []
     yield total or digits(int(packed), bits)
+
+
+def packed_sum(multiples: Multiples) -> fmpz:
+    return sum((sums * factor for sums, factor in multiples), fmpz())
+
+
+def unpacked_sum(multiples: Multiples, bits: int) -> fmpz_poly:
+    """For when the factors would overflow the digits."""
+    return sum((fmpz_poly(digits(int(sums), bits)) * factor for sums, factor in multiples), fmpz_poly())
 
 
 def from_the_worst(problem: Keep) -> Rounds:
@@ -81,7 +94,7 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
         for group, (_, weights) in enumerate(groups):
             later[group] -= weights[face]
             if weights[face] and counts[group]:
-                states, more = _dealt(states, group, weights[face], later, after)
+                states, more = dealt(states, group, weights[face], later, after)
                 filled += more
         yield most * least, filled
 
@@ -93,35 +106,46 @@ def _merged(states: States, homes: list[int]) -> States:
     return found
 
 
-def _dealt(states: States, group: int, weight: int, later: list[int], after: int) -> tuple[States, Multiples]:
+def dealt(states: States, group: int, weight: int, later: list[int], after: int) -> tuple[States, Multiples]:
     """The states once one group has had a face, and the rolls in which it fills the last kept place.
 
-    With y for a die that is left, each such die stays or shows the face, so y becomes y + weight: a Taylor shift,
-    which FLINT does by additions. Only the powers from some y^m up leave a place open. They are those of the m-th
-    derivative, which shifts in the same way. The rolls that are filled were open before, and are not after.
+    Those rolls were open before, and are not after.
     """
     rows: dict[Left, dict[int, Any]] = defaultdict(dict)
     for left, sums in states.items():
         rows[left[:group] + left[group + 1 :]][left[group]] = sums
-    rest, later_others, stays_or_shows = later[group], later[:group] + later[group + 1 :], fmpz_poly([weight, 1])
+    rest, later_others = later[group], later[:group] + later[group + 1 :]
     following: States = {}
     filled: Multiples = []
     for others, row in rows.items():
         fewest = max(after + 1 - sum(others), 0)
-        dice = range(fewest, max(row) + 1)
-        before = [row.get(left, 0) for left in dice]
+        before = [row.get(left, 0) for left in range(fewest, max(row) + 1)]
+        now = _still_open(before, fewest, weight, rest)
         if fewest:
             endings = prod(map(pow, later_others, others))
-            filled.append((fmpz_poly(before)(rest + weight), endings * (rest + weight) ** fewest))
-        if not rest:  # no die can wait past its group's last face
-            now = [] if fewest else [fmpz_poly(before)(weight)]
-        elif fewest:
-            scales = [comb(left, fewest) for left in dice]
-            now = list(map(floordiv, fmpz_poly(list(map(mul, before, scales)))(stays_or_shows).coeffs(), scales))
-            filled.append((fmpz_poly(now)(rest), -endings * rest**fewest))
-        else:
-            now = fmpz_poly(before)(stays_or_shows).coeffs()
+            was_open, is_open = endings * (rest + weight) ** fewest, endings * rest**fewest
+            if len(before) == 1:  # it is the same number now, so one product will do
+                filled.append((before[0], was_open - is_open))
+            else:
+                filled += [(fmpz_poly(before)(rest + weight), was_open), (fmpz_poly(now)(rest), -is_open)]
         head, tail = others[:group], others[group:]
-        for waiting, sums in zip(dice, now, strict=False):
+        for waiting, sums in enumerate(now, fewest):
             following[(*head, waiting, *tail)] = sums
     return following, filled
+
+
+def _still_open(row: list[Any], fewest: int, weight: int, rest: int) -> list[Any]:
+    """A row has the states by the dice left in one group, from the `fewest` that leave a place open.
+
+    With y for a die that is left, each such die stays or shows the face, so y becomes y + weight: a Taylor shift,
+    which FLINT does by additions. The powers from y^m up are those of the m-th derivative, which shifts alike.
+    """
+    if not rest:  # no die can wait past its group's last face
+        return [] if fewest else [fmpz_poly(row)(weight)]
+    if len(row) == 1:
+        return row
+    stays_or_shows = fmpz_poly([weight, 1])
+    if not fewest:
+        return fmpz_poly(row)(stays_or_shows).coeffs()
+    scales = [comb(left, fewest) for left in range(fewest, fewest + len(row))]
+    return list(map(floordiv, fmpz_poly(list(map(mul, row, scales)))(stays_or_shows).coeffs(), scales))

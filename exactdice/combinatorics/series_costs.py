@@ -4,9 +4,11 @@ So `polynomials` charges each operation as it is asked for.
 """
 
 from collections.abc import Mapping, Sequence
-from math import log, log2, sqrt
+from math import log2, prod, sqrt
+from typing import NamedTuple
 
 from exactdice.combinatorics.costs import ENDLESS, VAST, flint_steps, gcd_steps, polynomial, product_steps, table_bytes
+from exactdice.combinatorics.places import choice_bits
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
@@ -97,22 +99,49 @@ def highest_by_recurrence(faces: int, keep: int, terms: int, short: int, bits: i
     return _highest(faces, terms, keep * short, bits, 150 + powers + min(terms // 2, keep * short) * each, keep * short)
 
 
-def lowest_of_endless(count: int, dropped: int, keep: int, terms: int, die_bits: tuple[int, int]) -> Cost:
-    """For each face, a short product for each pair of rows, and a long one for each row.
+class Endless(NamedTuple):
+    """So many like dice, with so many faces. Their weights have the `first` bits, and gain `more` with each face."""
 
-    All the rows last for terms / keep faces, and then face f has terms / f of them. `die_bits` are those of the die's
-    first chance and of all.
+    dice: int
+    faces: int
+    first: int
+    more: float
+
+
+def lowest_of_endless(kinds: Sequence[Endless], skip: int, keep: int, terms: int) -> Cost:
+    """For each face and kind, an addition for each pair of states in a row, and a product for each row that it fills.
+
+    All the states last for terms / keep faces, and then face f has those with up to terms / f places open. The faces
+    are taken in runs that double, and the middle one stands for its run.
     """
-    (first, last), end = die_bits, dropped + keep
-    bits, row_bits = count * last, int(end * (first + last / keep) + last * log(keep))
-    early = terms // keep
-    pairs = end + early * end * end / 2 + terms * terms / (2 * early + 1)
-    rows = end + terms * (end / keep + log(min(keep, terms + 1)))
-    steps = terms * (7 + 2 * product_steps(bits // 2)) + pairs * (0.8 + terms * (row_bits + 120_000) / 10_000_000)
-    steps += rows * (0.5 + terms * bits * (1 + sqrt(row_bits) / 2000) / 120_000)
-    steps += (early + 1) * end * product_steps(count * first // 2)  # the ways to fill each row, even an empty one
-    held = table_bytes((end if early else terms) * terms // 2, row_bits // 2) + table_bytes(end, count * first // 2)
-    return Cost(ENDLESS, steps, max(table_bytes(terms, bits), held), bits)
+    dice = sum(kind.dice for kind in kinds)
+    end, choices = dice - skip, choice_bits(dice, dice - skip)
+    rolls: float = sum(kind.dice * kind.first for kind in kinds)
+    steps, held, start = 0.0, 0.0, 0
+    while start < terms:
+        faces = min(max(start, 1), terms - start)
+        face, start = start + faces // 2, start + faces
+        places = end if face * keep < terms else terms // face
+        left = [min(kind.dice, skip + places) for kind in kinds if kind.faces > face - faces // 2]
+        if sum(left) <= skip:
+            break
+        rows, states = _rows_and_states(left, end, places, skip)
+        rolls += faces * sum(min(kind.dice, skip + places) * kind.more for kind in kinds)
+        unread = (skip + 1) * min(kind.first + face * kind.more for kind in kinds)
+        size = min(face * keep / 2 + 1, terms - face / 2) * (max(rolls - unread, 0) + choices + 30)
+        all_states = size * states * min(1, keep * len(left) / end)  # those that have placed no kept die are short
+        each = 50 + 2 * states + all_states * states / rows / 150_000 + rows * size * sqrt(unread + 64) / 1_000_000
+        steps += faces * (len(left) * each + terms * rolls / 11_000)
+        held = max(held, table_bytes(states) + all_states / 4)
+    return Cost(ENDLESS, steps, held + table_bytes(terms, 2 * int(rolls)), int(rolls))
+
+
+def _rows_and_states(left: Sequence[int], end: int, places: int, skip: int) -> tuple[int, int]:
+    """At most, if each kind can have so many dice `left`, and up to so many `places` are open."""
+    *others, longest = sorted(min(dice, end) + 1 for dice in left)
+    either_way = min(skip + places, end)  # the dice left or the dice placed, whichever are fewer
+    rows = min(prod(others), sharings(either_way, len(left)), VAST)
+    return rows, min(rows * min(places, longest), sharings(either_way, len(left) + 1))
 
 
 def power_sums(bits: Mapping[int, int], stride: int, factors: int, fall: float, growth: float) -> Cost:

@@ -6,10 +6,10 @@ from functools import cache, partial
 from itertools import accumulate
 from math import inf, log, prod, sqrt, tau
 
-from exactdice.combinatorics import costs, keep_costs
+from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.keep import Keep
-from exactdice.combinatorics.methods import kept_sum
+from exactdice.combinatorics.methods import kept_sum, ways_to_keep
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.series import Series
 from exactdice.combinatorics.series_highest import highest
@@ -17,7 +17,7 @@ from exactdice.combinatorics.series_lowest import cost_of_lowest, lowest
 from exactdice.combinatorics.series_mean import kept_mean
 from exactdice.combinatorics.series_mixed import highest_of_mixed
 from exactdice.errors import LimitError
-from exactdice.limits import Budget
+from exactdice.limits import Budget, fits
 
 _WORTH = 2_000_000  # steps, for a guess at the reach
 _MANY = 12  # dice, from which a guess at their reach saves more than it costs
@@ -59,8 +59,8 @@ def kept_series(groups: Sequence[tuple[int, Series]], skip: int, keep: int) -> S
         (count, die), *others = groups
         if keep > 1 and not skip:
             return highest_of_mixed(groups, keep, n) if others else highest(count, die, keep, n)
-        if keep > 1 and not others and _is_quicker_from_below(count, die, skip, keep, n):
-            return lowest(count, die, count - skip - keep, keep, n)
+        if keep > 1 and _is_quicker_from_below(groups, skip, keep, n):
+            return lowest(groups, skip, keep, n)
         return _first_terms(groups, skip, keep, n, n)
 
     return Series.following(Fraction(1), terms, recurrence, moment, cache(partial(_reach, groups, skip, keep)))
@@ -103,15 +103,17 @@ def _rough_tails(die: Series, levels: int) -> list[float]:
     return [float(1 - so_far) for so_far in accumulate(head[level] for level in range(levels))]
 
 
-def _is_quicker_from_below(count: int, die: Series, skip: int, keep: int, terms: int) -> bool:
-    """It is unless many dice are dropped there, since it deals each of them."""
-    dropped = count - skip - keep
-    if dropped <= keep:
+def _is_quicker_from_below(groups: Sequence[tuple[int, Series]], skip: int, keep: int, terms: int) -> bool:
+    """It is unless many dice are dropped there, or there are many kinds, since it deals each of them."""
+    dropped = sum(count for count, _ in groups) - skip - keep
+    if dropped <= keep and len(groups) == 1:
         return True
-    dice = [(count, _cut_off(die, terms))]
-    problem = Keep(dice, range(terms, -1, -1), min(skip, dropped), keep)
-    as_finite = keep_costs.face_by_face(problem, costs.pool_bits(dice))
-    return cost_of_lowest(count, die, dropped, keep, terms).steps < as_finite.steps
+    below = cost_of_lowest(groups, skip, keep, terms)
+    problem = Keep([(count, _cut_off(die, terms)) for count, die in groups], range(terms, -1, -1), skip, keep)
+    if skip > dropped:
+        problem = problem.mirrored()
+    as_finite = [cost.steps for _, cost in ways_to_keep(problem) if fits(cost)]
+    return not as_finite or (fits(below) and below.steps < min(as_finite))
 
 
 def _cut_off(die: Series, top: int) -> list[int]:

@@ -7,9 +7,10 @@ from functools import cache
 from math import comb, prod
 
 import pytest
+from flint import fmpq
 
 from exactdice import evaluate
-from exactdice.combinatorics import polynomials, series_highest, series_keep
+from exactdice.combinatorics import polynomials, series_highest, series_keep, series_lowest
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.power_sums import Tails
 from exactdice.limits import Budget
@@ -66,12 +67,10 @@ def test_first_terms_by_recurrence(seed, monkeypatch):
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_first_terms_of_the_highest_of_mixed_dice(seed):
-    """A die may not explode, or start higher than the others. From about 25 terms, their ratios are short enough."""
-    rng = random.Random(seed)
-    last, texts, groups = rng.choice([9, 14, 30]), [], []
-    for place, count in enumerate(rng.choice([[1, 2], [2, 1], [1, 1, 1], [2, 2] if last < 30 else [1, 2]])):
+def mixed_dice(rng, counts, last):
+    """A die may not explode, or start higher than the others. Its top face stands for all those over `last`."""
+    texts, groups = [], []
+    for place, count in enumerate(counts):
         sides, more = rng.randint(2, 4), rng.choice([0, 0, 3])
         triggers = rng.sample(range(1, sides + 1), rng.randint(0 if place else 1, sides - 1))
         over = exploding(sides, triggers)
@@ -79,11 +78,53 @@ def test_first_terms_of_the_highest_of_mixed_dice(seed):
         groups.append((count, [over(last - more), *chances]))
         explosion = f"!!{{{', '.join(map(str, triggers))}}}" if triggers else ""
         texts.append(f"{count}d{{d{sides}{explosion} + {more}}}")
+    return f"{{{' + '.join(texts)}}}", groups
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_first_terms_of_the_highest_of_mixed_dice(seed):
+    """From about 25 terms, their ratios are short enough."""
+    rng = random.Random(seed)
+    last = rng.choice([9, 14, 30])
+    text, groups = mixed_dice(rng, rng.choice([[1, 2], [2, 1], [1, 1, 1], [2, 2] if last < 30 else [1, 2]]), last)
     kept = rng.randint(2, sum(count for count, _ in groups) - 1)
     wanted = tallied(groups, lambda roll: sum(last + 1 - face for face in roll[:kept]))
-    found = evaluate(f"{{{' + '.join(texts)}}}kh{kept}")
+    found = evaluate(f"{text}kh{kept}")
     assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
     assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_first_terms_of_mixed_dice_from_below(seed, monkeypatch):
+    """For half of the seeds, the digits are no wider than a state needs."""
+    monkeypatch.setattr(series_keep, "_is_quicker_from_below", lambda *_: True)
+    if seed % 2:
+        monkeypatch.setattr(series_lowest, "_WORTH_PACKING", 0)
+        monkeypatch.setattr(series_lowest, "_HEADROOM", 1)
+    rng = random.Random(seed)
+    counts, last = rng.choice([([2, 1], 24), ([2, 2], 11), ([2, 1, 1], 10), ([3, 2], 8), ([4, 1], 8)])
+    text, groups = mixed_dice(rng, counts, last)
+    skip = rng.randint(1, sum(counts) - 2)
+    kept = rng.randint(2, sum(counts) - skip)
+    wanted = tallied(groups, lambda roll: sum(last + 1 - face for face in roll[skip : skip + kept]))
+    found = evaluate(f"{text}dh{skip}kh{kept}")
+    assert found.at_most(last) == sum(chance for total, chance in wanted.items() if total <= last)
+    assert [found.probability(total) for total in range(last + 1)] == [wanted.get(n, 0) for n in range(last + 1)]
+
+
+def test_dropping_the_highest_of_many_mixed_exploding_dice_is_little_work():
+    """By the highest face: the rolls that stay within it but not under it, and those with one die past `last`."""
+    last, six, four = 70, exploding(6, [6]), exploding(4, [4])
+
+    def within(face, total, sixes=8, fours=9):
+        chances = [[over(n - 1) - over(n) for n in range(face + 1)] for over in (six, four)]
+        a, b = [Poly([fmpq(*chance.as_integer_ratio()) for chance in die]) for die in chances]
+        return F(str((a**sixes * b**fours).truncate(total + 1)(1)))
+
+    wanted = sum(within(face, last + face) - within(face - 1, last + face) for face in range(1, last + 1))
+    wanted += 8 * six(last) * within(last, last, sixes=7) + 9 * four(last) * within(last, last, fours=8)
+    with Budget(100_000):
+        assert evaluate("{8d6!! + 9d4!!}dh1").at_most(last) == wanted
 
 
 def test_a_keep_of_exploding_dice_that_lie_far_apart_is_little_work():
