@@ -186,9 +186,9 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
 def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Cost:
     """As best_of_mixed and all_but_worst, but the size of the pool is left to chance."""
     faces, cut = mixed.last_faces(lots, len(points), cut), min(cut, VAST)
-    span = max(points) - min(points)
+    span, span_reached = (min(max(each) - min(each), VAST) for each in (points, points[:faces]))
     if keeps:
-        steps, _, bits = _at_one_face(lots, max(points[:faces]) - min(points[:faces]), cut, keeps)
+        steps, _, bits = _at_one_face(lots, span_reached, cut, keeps)
         sums = span * cut + 1
     else:
         steps, dice, bits = _at_one_face(lots, span, cut, keeps)
