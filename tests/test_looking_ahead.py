@@ -52,6 +52,8 @@ def listed(text):
         "200000d10!(>=9)kh20",
         "400d10!cap3dh5dl5",
         "700d20!kh500",
+        "2d20!(>=11)dh2dl6",
+        "{d5! + d6!}dh1dl20000",
         "chance(d1000/d1100 > 2) + chance(d1100/d1000 > 3)",
         "let a = 450d100 in a * d500 + a",
         "let a = d100, b = d100 in a * d1000 + b * d1000 + a + b",

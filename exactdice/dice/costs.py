@@ -182,9 +182,10 @@ def fixing_rolls(rolls: int) -> Cost:
     return Cost(LISTING, _SMALL_ROLL * rolls)
 
 
-def runs_of_extras(runs: int, states: int) -> Cost:
-    """Each run that is left goes through every state so far."""
-    return Cost(_EXTRAS, ahead=runs * states * next_extra(1).steps)
+def runs_of_extras(runs: int, states: int, faces: int, held: int) -> Cost:
+    """Each run that is left goes through every state so far, and every way to hold up to so many of its own dice."""
+    states = min(max(states, sharings(held, faces + 1)), VAST)
+    return Cost(_EXTRAS, memory=table_bytes(states, 32 * held), ahead=runs * states * next_extra(faces).steps)
 
 
 def next_extra(faces: int) -> Cost:

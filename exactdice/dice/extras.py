@@ -80,8 +80,9 @@ def _from_both_ends(runs: Kinds, reach: Reach, score: Score | None) -> Iterator[
     """Run after run, with a state for each set of faces that may be held."""
     states: dict[Held, Totals] = {(): [(Fraction(1), certain(0))]}
     for count, run in runs:
+        faces = len(_faces_of(run).weight_of)
         for left in range(count, 0, -1):
-            limits.charge(costs.runs_of_extras(left, len(states)))
+            limits.charge(costs.runs_of_extras(left, len(states), faces, reach.low + reach.high))
             states = dict(_follow(states, run, reach, score))
     for held, cases in states.items():
         dice = [(count, certain(face)) for face, count in Counter(held).items()]
