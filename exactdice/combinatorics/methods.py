@@ -245,7 +245,8 @@ def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept
     """With faces far apart, `kept_sum` takes only sums that are sure to fit, and only an end of mixed dice."""
     if not _is_sparse(points):
         return False
-    problem, bits = Keep(groups, points, skip, kept), costs.pool_bits(groups)
+    lowest, bits = min(points), costs.pool_bits(groups)
+    problem = Keep(groups, [point - lowest for point in points], skip, kept)
     if len(groups) == 1:
         return keep_costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
     if problem.skip:

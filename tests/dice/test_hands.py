@@ -100,6 +100,7 @@ def either_way(request, monkeypatch):
 ODD_POOLS = {
     "2d{-2, 0, 3}!cap2": lambda roll: exploded(roll, 2, [-2, 0, 3], [3], 2),
     "2d{2, 10^400}!cap1": lambda roll: exploded(roll, 2, [2, 10**400], [10**400], 1),
+    "(d3)d{-(10^400), -2 * 10^400}": lambda roll: rolled(roll, roll(D3), [-(10**400), -2 * 10**400]),
     "{(d2)d{1/2, 2} + (d3 - 1)d{5/3, 1}}": lambda roll: [
         *rolled(roll, roll([1, 2]), [Fraction(1, 2), 2]),
         *rolled(roll, roll(D3) - 1, [Fraction(5, 3), 1]),
