@@ -186,9 +186,10 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
 def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Cost:
     """As best_of_mixed and all_but_worst, but the size of the pool is left to chance."""
     faces, cut = mixed.last_faces(lots, len(points), cut), min(cut, VAST)
-    span, span_reached = (min(max(each) - min(each), VAST) for each in (points, points[:faces]))
+    span = min(max(points) - min(points), VAST)
     if keeps:
-        steps, _, bits = _at_one_face(lots, span_reached, cut, keeps)
+        reached = points[:faces]
+        steps, _, bits = _at_one_face(lots, max(reached) - min(reached), cut, keeps)
         sums = span * cut + 1
     else:
         steps, dice, bits = _at_one_face(lots, span, cut, keeps)

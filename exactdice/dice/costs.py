@@ -185,7 +185,8 @@ def fixing_rolls(rolls: int) -> Cost:
 def runs_of_extras(runs: int, states: int, faces: int, held: int) -> Cost:
     """Each run that is left goes through every state so far, and every way to hold up to so many of its own dice."""
     states = min(max(states, sharings(held, faces + 1)), VAST)
-    return Cost(_EXTRAS, memory=table_bytes(states, 32 * held), ahead=runs * states * next_extra(faces).steps)
+    memory = table_bytes(states, 64 * held // 2)  # a word for each die, and on average at least half are held
+    return Cost(_EXTRAS, memory=memory, ahead=runs * states * next_extra(faces).steps)
 
 
 def next_extra(faces: int) -> Cost:
