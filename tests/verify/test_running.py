@@ -1,5 +1,6 @@
 """Programs that are run, and code that does not end."""
 
+import itertools
 import os
 import shlex
 import signal
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from exactdice import DiceError, verify_command, verify_function
+from exactdice.verify.code.command import running
 
 START = "import os, random, subprocess, sys, time\nrandom.seed(1)\n"
 SPAWN = """
@@ -96,6 +98,24 @@ def test_stopping_us_stops_the_program(number):
         time.sleep(0.05)
     ours.send_signal(number)
     assert ours.wait(20) == 128 + number and not left_running()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["time.sleep(60)", "while True: print(1)"], ids=["silent", "endless"])
+def test_ctrl_c_at_any_moment_of_the_wait_for_output(code):
+    """Python looks for a signal as a function starts and as a built-in one returns, so each is tried in turn."""
+
+    def interrupt(frame, event, _):
+        if event in ("call", "c_return") and next(moments) == chosen:
+            raise KeyboardInterrupt
+
+    for chosen in range(30):  # noqa: B007
+        moments = itertools.count()
+        with pytest.raises(KeyboardInterrupt), running(python(code), {}, 30, 30) as output:
+            sys.setprofile(interrupt)
+            while True:
+                output.read()
+        assert output.process.returncode is not None
 
 
 @pytest.mark.slow

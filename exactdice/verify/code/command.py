@@ -10,7 +10,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from queue import Empty, Queue
+from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any
 
@@ -23,6 +23,7 @@ from exactdice.verify.code.offspring import new_mark, stop_marked
 _NAME = re.compile(r"\{(\w+)\}")
 _SILENT = "--timeout allows it longer; or it may hold its output back, and need to flush it"
 _CHUNK = 1 << 16
+_AHEAD = 16  # chunks that may wait to be read
 _LULL = 0.5  # seconds, after which what has come is passed on
 _FIRST_LINES = 50  # that show the shape of the output
 
@@ -46,6 +47,24 @@ def words_of(command: str | Sequence[str]) -> tuple[list[str], set[str]]:
     return words, {name.lower() for word in words for name in _NAME.findall(word)}
 
 
+class _Backlog:
+    """A bounded queue. That of the standard library locks in Python, where Ctrl-C can leave it locked for good."""
+
+    def __init__(self) -> None:
+        self._chunks, self._room = SimpleQueue[bytes](), SimpleQueue[None]()
+        for _ in range(_AHEAD):
+            self._room.put(None)
+
+    def put(self, chunk: bytes) -> None:
+        self._room.get()
+        self._chunks.put(chunk)
+
+    def get(self, timeout: float) -> bytes:
+        chunk = self._chunks.get(timeout=timeout)
+        self._room.put(None)
+        return chunk
+
+
 class Output:
     """It ends when the program does, falls silent, or has been read for `longest` seconds."""
 
@@ -59,12 +78,14 @@ class Output:
         self._lines = 0
         self._began: float | None = None
         self._heard = monotonic()
-        self._chunks = Queue[bytes](maxsize=16)
+        self._chunks = _Backlog()
         self._complaints = deque[int](maxlen=600)  # its last bytes on standard error
         self._pumps = [
             threading.Thread(target=_pump, args=(pipe, keep), daemon=True)
             for pipe, keep in ((process.stdout, self._chunks.put), (process.stderr, self._complaints.extend))
         ]
+
+    def start(self) -> None:
         for pump in self._pumps:
             pump.start()
 
@@ -147,33 +168,38 @@ def running(words: list[str], settings: Mapping[str, Any], timeout: float, longe
     for word in words:
         if os.path.isfile(word):
             inputs.note(word)
-    mark, pipe = new_mark(), subprocess.PIPE
-    try:
-        process = subprocess.Popen(
-            words,
-            0,
-            stdin=subprocess.DEVNULL,
-            stdout=pipe,
-            stderr=pipe,
-            env=os.environ | {mark: "1"},
-            start_new_session=True,
-        )
-    except (OSError, ValueError) as error:
-        raise DiceError(f"cannot run {words[0]}: {reason(error)}") from None
     with ExitStack() as stack:
-        output = Output(process, timeout, longest)
-        stack.callback(output.drain)
-        stack.callback(_stop, process, mark)
         if threading.current_thread() is threading.main_thread() and sys.platform != "win32":
             for number in (signal.SIGTERM, signal.SIGHUP):  # in a session of its own, it would outlive us
                 if signal.getsignal(number) is signal.SIG_DFL:
                     stack.callback(signal.signal, number, signal.signal(number, _leave))
+        mark = new_mark()
+        process = _started(words, mark)
+        output = Output(process, timeout, longest)
+        stack.callback(output.drain)
+        stack.callback(_stop, process, mark)
+        output.start()
         try:
             yield output
         except DiceError as error:
             raise DiceError(output.fault or f"the command's output: {error}") from None
         if output.fault and not output.satisfied:
             raise DiceError(output.fault)
+
+
+def _started(words: list[str], mark: str) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            words,
+            bufsize=0,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | {mark: "1"},
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise DiceError(f"cannot run {words[0]}: {reason(error)}") from None
 
 
 def _leave(number: int, frame: Any) -> None:
