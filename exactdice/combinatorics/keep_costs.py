@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import compress, groupby
+from itertools import accumulate, compress, groupby
 from math import comb, log2, prod
 from typing import NamedTuple
 
@@ -262,16 +262,18 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
         scratch = 2
     steps, memory, start, longest = sums / 4, 0.0, 0, 1
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
+    own_faces = [list(compress(range(len(points)), weights)) or [0] for _, weights in groups]
+    highest, lowest = list(accumulate(points, max)), list(accumulate(points, min))
     for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
         stop = start + (faces := len(list(run)))  # these faces all have the same states
         counts, rows, dealt = dealing.gone_home(counts, homes), [], []
-        for count, (_, weights), has_face in zip(counts, groups, has, strict=True):
-            if count and (has_face or (any(weights[:start]) and any(weights[stop:]))):
+        for count, own, has_face in zip(counts, own_faces, has, strict=True):
+            if count and (has_face or own[0] < start < own[-1]):
                 rows.append(min(count + 1, end))
                 if has_face:
                     dealt.append(rows[-1])
         before, start = longest, stop
-        longest = spread * (max(points[:stop]) - min(points[:stop])) + 1
+        longest = spread * (highest[stop - 1] - lowest[stop - 1]) + 1
         states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), (before + longest) / 2
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
         if not is_in_order:
