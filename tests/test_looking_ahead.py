@@ -53,6 +53,7 @@ def listed(text):
         "400d10!cap3dh5dl5",
         "700d20!kh500",
         "2d20!(>=11)dh2dl6",
+        "{d5! + d6!}dh1dl5000",
         "{d5! + d6!}dh1dl20000",
         "chance(d1000/d1100 > 2) + chance(d1100/d1000 > 3)",
         "let a = 450d100 in a * d500 + a",

@@ -3,7 +3,7 @@
 Sums, keeps and folds are costed where they are done, in `combinatorics`. These are the loops in Python around them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any
@@ -182,11 +182,15 @@ def fixing_rolls(rolls: int) -> Cost:
     return Cost(LISTING, _SMALL_ROLL * rolls)
 
 
-def runs_of_extras(runs: int, states: int, faces: int, held: int) -> Cost:
-    """Each run that is left goes through every state so far, and every way to hold up to so many of its own dice."""
-    states = min(max(states, sharings(held, faces + 1)), VAST)
+def runs_of_extras(kinds: Iterable[tuple[int, Collection[object]]], held: int) -> Cost:
+    """Each kind has its runs and its faces. A run visits each way to hold up to so many of the faces met so far."""
+    met, states, steps = set[object](), 1, 0.0
+    for runs, faces in kinds:
+        met.update(faces)
+        states = min(sharings(held, len(met) + 1), VAST)
+        steps += runs * states * next_extra(len(faces)).steps
     memory = table_bytes(states, 64 * held // 2)  # a word for each die, and on average at least half are held
-    return Cost(_EXTRAS, memory=memory, ahead=runs * states * next_extra(faces).steps)
+    return Cost(_EXTRAS, memory=memory, ahead=steps)
 
 
 def next_extra(faces: int) -> Cost:

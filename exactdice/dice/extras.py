@@ -78,11 +78,11 @@ def near_cuts(runs: Kinds, reach: Reach, score: Score | None) -> list[Case]:
 
 def _from_both_ends(runs: Kinds, reach: Reach, score: Score | None) -> Iterator[Case]:
     """Run after run, with a state for each set of faces that may be held."""
+    kinds = [(count, _faces_of(run).weight_of.keys()) for count, run in runs]
+    limits.charge(costs.runs_of_extras(kinds, reach.low + reach.high))
     states: dict[Held, Totals] = {(): [(Fraction(1), certain(0))]}
     for count, run in runs:
-        faces = len(_faces_of(run).weight_of)
-        for left in range(count, 0, -1):
-            limits.charge(costs.runs_of_extras(left, len(states), faces, reach.low + reach.high))
+        for _ in range(count):
             states = dict(_follow(states, run, reach, score))
     for held, cases in states.items():
         dice = [(count, certain(face)) for face, count in Counter(held).items()]
