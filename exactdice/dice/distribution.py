@@ -197,6 +197,8 @@ class Distribution(Roll):
 
     def quantile(self, share: Number) -> Outcome:
         needed = ceil(quantile_share(share) * self._total)
+        if needed == self._total:  # the highest is often asked for, and takes no adding up
+            return next(reversed(self._weights))
         so_far = zip(self._weights, accumulate(self._weights.values()), strict=True)
         return next(outcome for outcome, seen in so_far if seen >= needed)
 
