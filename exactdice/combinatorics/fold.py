@@ -59,6 +59,11 @@ class Folding:
         """For each number of dice left: how many rolls so far have it, and the ways to deal it the face."""
         return [(len(rolls), self._dealer.count(face, left)) for left, rolls in self._going.items()]
 
+    @property
+    def is_over(self) -> bool:
+        """Whether every roll has ended, so that the faces to come need not be dealt."""
+        return not self._going
+
     def states_going(self) -> int:
         """How many different states the rolls that have not ended are in."""
         return len(set().union(*self._going.values()))

@@ -383,6 +383,8 @@ def fold(dice: dealing.Dice, readers: Sequence[folds.Reader]) -> dict[folds.Stat
         for _ in folding.deal(face):
             if face + 1 < faces:
                 limits.foresee(reading_costs.fold_face(folding, face + 1, bits))
+        if folding.is_over:
+            break
     if folding.adder is None:
         return folding.result()
     found: dict[folds.States, int] = {}

@@ -27,7 +27,7 @@ from exactdice.dice.distribution import (
 from exactdice.dice.outcomes import Outcome, less, number
 from exactdice.dice.queries import Asks, Query, View, Window, check_keeping, check_order
 from exactdice.dice.roll import Roll
-from exactdice.dice.weighing import by_face, common_denominator
+from exactdice.dice.weighing import by_face, by_points, common_denominator
 
 Groups: TypeAlias = Sequence[tuple[int, Roll]]
 FiniteGroups: TypeAlias = Sequence[tuple[int, Distribution]]
@@ -97,7 +97,7 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     check_keeping(faces)
     points: list[Any] = faces
     if score:
-        points = [score(face) for face in faces]
+        points, weights = by_points([score(face) for face in faces], weights)
     elif not all(die.numeric for _, die in bounded):
         if kept == 1:
             return _kept_label(faces, weights, skip)

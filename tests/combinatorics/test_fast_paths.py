@@ -556,3 +556,32 @@ def test_birthdays_are_little_work():
     with Budget(200_000):
         assert evaluate("size(unique(23d365))").probability(23) == Fraction(perm(365, 23), 365**23)
         assert evaluate("sets(87d365, 3)").at_least(1) < Fraction(1, 2) < evaluate("sets(88d365, 3)").at_least(1)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_counts_of_kept_dice_with_faces_in_a_row_that_score_alike(seed):
+    rng = random.Random(seed)
+    groups = []
+    for _ in range(rng.randint(1, 3)):
+        sides = rng.randint(2, 7)
+        groups.append((rng.randint(1, 2), rng.choice([[0] * (7 - sides) + [1] * sides, weights(rng, 7)])))
+    groups[0] = groups[0][0] + 1, groups[0][1]
+    size, success = sum(count for count, _ in groups), rng.randint(3, 7)
+    high = rng.randrange(size)
+    low = rng.randrange(size - high)
+    dice = [f"{count}d{{{','.join(f'{7 - i}:{w}' for i, w in enumerate(own) if w)}}}" for count, own in groups]
+    test, passes = rng.choice([(f">={success}", range(success, 8)), (f"={success}", [success])])
+
+    def net_successes(faces):
+        return sum((7 - face in passes) - (7 - face <= 2) for face in faces[high : size - low])
+
+    found = evaluate(f"{{{'+'.join(dice)}}}dh{high}dl{low}cs{test}f<=2")
+    assert found == Distribution(tallied(groups, net_successes))
+
+
+def test_a_fold_deals_no_face_once_every_roll_has_ended(monkeypatch):
+    dealt, deal = [], fold.Folding.deal
+    monkeypatch.setattr(fold.Folding, "deal", lambda folding, face: dealt.append(face) or deal(folding, face))
+    on_the_best = fold.Reader(None, lambda state, face, count: count, done=lambda state: True)
+    assert methods.fold(Dice([(2, [1] * 10)]), [on_the_best]) == {(0,): 81, (1,): 18, (2,): 1}
+    assert dealt == [0]
