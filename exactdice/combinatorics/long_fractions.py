@@ -1,6 +1,9 @@
 """Python takes quadratic time to reduce a fraction, and FLINT far less. So the longest are reduced there."""
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
+from math import lcm
 from numbers import Rational
 from typing import NamedTuple, cast
 
@@ -32,3 +35,14 @@ def difference(a: Fraction, b: Fraction) -> Fraction:
     if min(below, other_below).bit_length() < _LONG:
         return a - b
     return fraction(big.fmpq(above, below) - big.fmpq(other_above, other_below))
+
+
+def over_one_denominator(shares: Sequence[Fraction]) -> tuple[Iterator[int], int]:
+    """Their numerators and the least such denominator. The numerators come on demand, so they can be costed first."""
+    denominators = {share.denominator for share in shares}
+    common: int | big.fmpz
+    if max(denominators, default=1).bit_length() < _LONG:
+        common = lcm(*denominators)
+    else:
+        common = reduce(big.fmpz.lcm, map(big.fmpz, denominators))
+    return (int(share.numerator * (common // share.denominator)) for share in shares), int(common)

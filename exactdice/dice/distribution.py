@@ -12,7 +12,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.long_fractions import quotient
+from exactdice.combinatorics.long_fractions import over_one_denominator, quotient
 from exactdice.dice import combining, costs, outcomes, symbols, weighing
 from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import TESTS, Number, Outcome, checked, number, truth, whole_number
@@ -85,10 +85,9 @@ class Distribution(Roll):
         rolls = [finite(roll) for _, roll in cases]
         ratios = zip((share.as_integer_ratio() for share, _ in cases), rolls, strict=True)
         shares = [quotient(above, below * roll.total_weight) for (above, below), roll in ratios]
-        scale = lcm(*{share.denominator for share in shares})
+        factors, scale = over_one_denominator(shares)
         most = sum(len(roll.weight_of) for roll in rolls)
         limits.charge(costs.blending(most, scale.bit_length()))
-        factors = [share.numerator * (scale // share.denominator) for share in shares]
         scaled = zip(factors, rolls, strict=True)
         if all(roll.numeric for roll in rolls):  # which need no check that they agree
             weights: dict[Outcome, int] = defaultdict(int)

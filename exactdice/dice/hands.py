@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import inf, lcm, prod
+from math import inf, prod
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.combinatorics.sums import sharings
 from exactdice.dice import costs
 from exactdice.dice.distribution import Distribution, certain, finite, mapped, mixture, needs_cap
@@ -50,12 +51,12 @@ def hands_of(part: Part, reads: Sequence[Cuts] = ()) -> list[Hand]:
     If the cuts of all the `reads` of the pool are given, dice that none of them can reach may be left out.
     """
     cases = part.cases if isinstance(part, Either) else [(Fraction(1), part)]
-    scale = lcm(*{chance.denominator for chance, _ in cases})
+    shares, _ = over_one_denominator([chance for chance, _ in cases])
     weights: dict[frozenset[tuple[int, Roll]], int] = defaultdict(int)
-    for chance, case in cases:
+    for share, (_, case) in zip(shares, cases, strict=True):
         if (fixed := fixed_dice(case)) is None:
             return _added_up(part, _widest_keep(reads))
-        weights[frozenset(by_faces(fixed))] += chance.numerator * (scale // chance.denominator)
+        weights[frozenset(by_faces(fixed))] += share
     return [Hand(weight, list(dice), []) for dice, weight in weights.items()]
 
 

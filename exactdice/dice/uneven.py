@@ -6,12 +6,13 @@ It can be kept hand by hand, but the hands of many dice multiply. One cut at an 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from math import lcm, prod
+from math import prod
 from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.combinatorics import keep_costs, methods, mixed
 from exactdice.combinatorics.costs import weight_bits
+from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.dice import costs, layers, parts
 from exactdice.dice.conditions import Score
 from exactdice.dice.distribution import Distribution, finite, from_integers, needs_cap
@@ -104,9 +105,8 @@ def _lots(part: Part, weights_of: Mapping[Any, list[int]]) -> mixed.Lots:
     if isinstance(part, Either):
         cases = [_lots(case, weights_of) for _, case in part.cases]
         shares = [chance / _whole(lots) for (chance, _), lots in zip(part.cases, cases, strict=True)]
-        whole = lcm(*[share.denominator for share in shares])
-        weighed = [(int(share * whole), lots) for share, lots in zip(shares, cases, strict=True)]
-        return [(1, mixed.Choice(weighed, whole))]
+        factors, whole = over_one_denominator(shares)
+        return [(1, mixed.Choice(list(zip(factors, cases, strict=True)), whole))]
     return [(count * copies, lot) for count, inner in part.parts if count for copies, lot in _lots(inner, weights_of)]
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Hashable
 from fractions import Fraction
 from functools import cache
-from math import lcm
 from operator import itemgetter
 from typing import Any
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.dice.arguments import as_call, shown
 from exactdice.dice.chains import Chain
 from exactdice.dice.distribution import Distribution, needs_cap
@@ -175,8 +175,8 @@ def _led_to(call: RuleCall, error: DiceError) -> DiceError:
 
 
 def _as_weights(cases: list[tuple[Fraction, Any]]) -> list[tuple[int, Any]]:
-    scale = lcm(*{chance.denominator for chance, _ in cases})
-    return [(int(chance * scale), value) for chance, value in cases]
+    weights, _ = over_one_denominator([chance for chance, _ in cases])
+    return [(weight, value) for weight, (_, value) in zip(weights, cases, strict=True)]
 
 
 def _cases(value: Value, rule: Rule, name: str) -> list[tuple[int, Value]]:

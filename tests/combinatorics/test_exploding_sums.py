@@ -89,6 +89,14 @@ def test_a_rolled_number_of_exploding_dice(text, less, counts, few, monkeypatch)
     assert roll.mean() == F(sum(counts), len(counts)) * (3 - less)
 
 
+@pytest.mark.parametrize("long", [0, inf], ids=["in FLINT", "in Python"])
+def test_shares_are_put_over_their_least_common_denominator(long, monkeypatch):
+    monkeypatch.setattr(long_fractions, "_LONG", long)
+    above, below = long_fractions.over_one_denominator([F(1, 4), F(5, 6), F(3), F(3, 4)])
+    found = [*above, below]
+    assert found == [3, 10, 36, 9, 12] and set(map(type, found)) == {int}
+
+
 @pytest.mark.parametrize("long", [0, inf], ids=["reduced in FLINT", "in Python"])
 @pytest.mark.parametrize("text", ["60d6!", "5 - 40d8!", "10d6! - 9d8!", "3 * 60d6! / 2", "70d6", "d300 / 7"])
 def test_ranges_add_up_their_outcomes_and_leave_little_at_each_end(text, long, monkeypatch):
