@@ -101,6 +101,12 @@ def test_a_refusal_comes_before_the_work(text):
     assert budget.spent < 300_000
 
 
+@pytest.mark.parametrize("text", ["(d40)d20000 kl2 cs>=3", "{(d40)d20000 + 2d6!!}kh2"])
+def test_going_through_the_faces_of_a_wide_die_for_each_hand_is_paid_for(text):
+    with Budget(60_000), pytest.raises(LimitError, match="steps of work"):
+        evaluate(text)
+
+
 def test_a_fold_is_refused_in_the_midst_of_a_face_once_the_next_is_out_of_reach():
     seen = []
 

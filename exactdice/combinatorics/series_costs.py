@@ -13,6 +13,11 @@ from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
 
 
+def from_weights(length: int, outcomes: int) -> Cost:
+    """The zeros between the outcomes are handed over too, but take less."""
+    return Cost(ENDLESS, min(length, VAST) / 30 + outcomes / 8, table_bytes(length))
+
+
 def series_product(length: int, bits: int) -> Cost:
     """With rational coefficients a product is followed by reducing it, for three times the work.
 

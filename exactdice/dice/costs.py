@@ -150,6 +150,10 @@ def making_hands(hands: int, bits: int = 0) -> Cost:
     return Cost(HANDS, hands * (5 + bits / 1000), table_bytes(4 * hands, bits // 4), is_loop=True)
 
 
+def scoring(faces: int) -> Cost:
+    return Cost(KEEPING, faces)
+
+
 def keeping_hands(hands: int) -> Cost:
     return Cost(KEEPING, _SMALL_ROLL * hands, is_loop=True)
 

@@ -97,6 +97,7 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     check_keeping(faces)
     points: list[Any] = faces
     if score:
+        limits.charge(costs.scoring(len(faces)))
         points, weights = by_points([score(face) for face in faces], weights)
     elif not all(die.numeric for _, die in bounded):
         if kept == 1:
