@@ -8,7 +8,7 @@ from math import inf
 import pytest
 
 from exactdice import DiceError, Distribution, LimitError, d, evaluate, limits, raised_limits, table
-from exactdice.combinatorics import chains, costs, methods, series
+from exactdice.combinatorics import chains, costs, methods, series, series_highest
 from exactdice.combinatorics.dealing import Dice
 from exactdice.combinatorics.fold import Reader
 from exactdice.limits import Budget, Cost
@@ -99,6 +99,14 @@ def test_a_refusal_comes_before_the_work(text):
     with Budget() as budget, pytest.raises(LimitError, match="--limit"):
         listed(text)
     assert budget.spent < 300_000
+
+
+@pytest.mark.slow
+def test_a_keep_of_dice_that_explode_on_most_faces_is_not_left_to_a_long_recurrence(monkeypatch):
+    """That would take minutes, far past what the budget allows."""
+    monkeypatch.setattr(series_highest, "by_recurrence", lambda *_: pytest.fail("the recurrence was chosen"))
+    with pytest.raises(LimitError, match="--limit"):
+        listed("3d1000!!(>=2)kh2")
 
 
 @pytest.mark.parametrize("text", ["(d40)d20000 kl2 cs>=3", "{(d40)d20000 + 2d6!!}kh2"])

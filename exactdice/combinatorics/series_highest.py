@@ -44,8 +44,7 @@ def highest(count: int, die: Series, keep: int, terms: int) -> Poly:
     bits = count * die_bits + poly.bits(top) * min(keep, 1 + terms // short)
     ways = {by_products: series_costs.highest_by_products(faces, keep, terms, short, bits)}
     if die.size < terms and ways[by_products].steps > _TRIFLING:
-        product = top.numer() * bottom.numer()
-        factors = _count_terms(product * _shortener(product))
+        factors = _factors(top.numer(), bottom.numer())
         ways[by_recurrence] = series_costs.highest_by_recurrence(faces, keep, terms, short, bits, factors)
     inverse_bits = (keep - 1) * (int(bottom[0]).bit_length() - 1)  # at least, in 1 / Q^(keep - 1)
     limits.foresee(series_costs.series_product(terms, count * die_bits + inverse_bits))
@@ -124,6 +123,16 @@ def by_recurrence(last: LastKept, power: Callable[[int], Poly]) -> Poly:
         rest += recurrences.raised(die, keep - 1, terms).mul_low(slope, terms) * ways
     first = ways_by_better(count, keep, on, under)[0] * bottom[0] ** (keep - 1)
     return Poly(recurrences.polynomial_solution(a, b, rest, first, terms), better.denom() ** (keep - 1))
+
+
+def _factors(top: fmpz_poly, bottom: fmpz_poly) -> int:
+    """About how many terms W Q has, once it is shortened.
+
+    If the die explodes on one face, N keeps the shape of the `top`. Each further face breaks up its runs of equal
+    weights, and is measured to add about four terms.
+    """
+    product = top * bottom
+    return _count_terms(product * _shortener(product)) + 4 * max(_count_terms(bottom) - 2, 0)
 
 
 def _shortener(product: fmpz_poly) -> fmpz_poly:
