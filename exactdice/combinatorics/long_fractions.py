@@ -37,7 +37,7 @@ def difference(a: Fraction, b: Fraction) -> Fraction:
     return fraction(big.fmpq(above, below) - big.fmpq(other_above, other_below))
 
 
-def over_one_denominator(shares: Sequence[Fraction]) -> tuple[Iterator[int], int]:
+def over_one_denominator(shares: Sequence[int | Fraction]) -> tuple[Iterator[int], int]:
     """Their numerators and the least such denominator. The numerators come on demand, so they can be costed first."""
     denominators = {share.denominator for share in shares}
     common: int | big.fmpz

@@ -42,12 +42,8 @@ def bits(a: Poly) -> int:
 
 def from_weights(weights: Mapping[int, int], total: int | None = None) -> Poly:
     """The chance of each outcome, from the lowest up."""
-    lowest, highest = min(weights), max(weights)
-    limits.charge(series_costs.from_weights(highest - lowest, len(weights)))
-    row = [0] * (highest - lowest + 1)
-    for outcome, weight in weights.items():
-        row[outcome - lowest] = weight
-    return Poly(row, total or sum(weights.values()))
+    limits.charge(series_costs.from_weights(max(weights) - min(weights), len(weights)))
+    return Poly(sums.row_of(weights, 1), total or sum(weights.values()))
 
 
 def gathered(terms_of: Callable[[int], Poly], size: int, count: int) -> Poly:

@@ -46,13 +46,13 @@ def step_of(weights: Given) -> int:
     return gcd(*[outcome - lowest for outcome in weights])
 
 
-def _row(weights: Given, step: int) -> list[int]:
+def row_of(weights: Given, step: int) -> list[int]:
     """Of every outcome from the lowest to the highest, possible or not."""
     return list(map(weights.get, range(min(weights), max(weights) + 1, step), repeat(0)))
 
 
 def _polynomial(weights: Given, step: int) -> big.fmpz_poly:
-    return big.fmpz_poly(_row(weights, step))
+    return big.fmpz_poly(row_of(weights, step))
 
 
 def product(a: Given, b: Given, step: int) -> Weights:
@@ -61,7 +61,7 @@ def product(a: Given, b: Given, step: int) -> Weights:
 
 def differences(die: Given, step: int) -> Iterator[list[int]]:
     """The die's weights times 1, (1 - x), (1 - x)^2 and so on. For n plain dice, the n-th has only n + 1 terms."""
-    row = _row(die, step)
+    row = row_of(die, step)
     while True:
         yield row
         row = list(map(sub, [*row, 0], [0, *row]))
@@ -69,7 +69,7 @@ def differences(die: Given, step: int) -> Iterator[list[int]]:
 
 def by_running_sums(a: Given, b: Given, step: int, times: int) -> Weights:
     """Multiply `a` by the few terms of b (1 - x)^times. Each division by 1 - x is then a running sum."""
-    row, (first, *factors) = _row(a, step), next(islice(differences(b, step), times, None))
+    row, (first, *factors) = row_of(a, step), next(islice(differences(b, step), times, None))
     total: Iterator[int] = chain(row if first == 1 else map(mul, row, repeat(first)), repeat(0))
     for power, factor in enumerate(factors, 1):
         if factor:

@@ -59,8 +59,8 @@ class Distribution(Roll):
                 raise DiceError(
                     f"the weight of {plain(outcome)} must be an integer or a fraction, 0 or more, not {plain(weight)}"
                 )
-        scale = lcm(*[weight.denominator for _, weight in pairs])
-        return tally((checked(outcome), int(weight * scale)) for outcome, weight in pairs)
+        whole, _ = over_one_denominator([weight for _, weight in pairs])
+        return tally(zip([checked(outcome) for outcome, _ in pairs], whole, strict=True))
 
     @classmethod
     def in_order(cls, weights: dict[Outcome, int], numeric: bool = True, total: int = 0) -> "Distribution":

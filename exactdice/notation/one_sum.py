@@ -6,8 +6,8 @@ answers that come to the value will do.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
 
+from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.dice import joint
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import ADDED_UP
@@ -41,8 +41,8 @@ def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
             return ()
     if not (factors := proportions(by_look, looks)):
         return ()
-    scale = lcm(*[factor.denominator for factor in factors])
-    return tuple(int(factor * scale) for factor in factors)  # a read that asks for one total is that total
+    whole, _ = over_one_denominator(factors)
+    return tuple(whole)  # a read that asks for one total is that total
 
 
 def answers(pool: Pool, looks: Sequence[Look], factors: Sequence[int], depth: int) -> list[tuple[Fraction, Answers]]:
