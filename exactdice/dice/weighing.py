@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain, groupby
+from itertools import chain, pairwise
 from math import lcm
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -124,16 +124,15 @@ def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list
     return faces, [(count, [weights.get(face, 0) for face in faces]) for count, weights in dice]
 
 
-def by_points(points: Iterable[int], groups: Sequence[Group]) -> tuple[list[int], list[Group]]:
+def by_points(points: Sequence[int], groups: Sequence[Group]) -> tuple[list[int], list[Group]]:
     """Faces in a row that score alike become one face, since it cannot matter which of them is kept.
 
-    Among mixed dice they must weigh alike too, or it would be lost where a d8 becomes a d6: see `homes_by_face`.
+    Among mixed dice they must weigh alike too. That preserves the face at which a d8 becomes a d6: see `homes_by_face`.
     """
-    counts, weights = zip(*groups, strict=True)
-    alike = itemgetter(0) if len(groups) == 1 else None
-    merged_points, merged_weights = [], []
-    for _, run in groupby(zip(points, *weights, strict=True), alike):
-        own_points, *own_weights = zip(*run, strict=True)
-        merged_points.append(own_points[0])
-        merged_weights.append(list(map(sum, own_weights)))
-    return merged_points, list(zip(counts, zip(*merged_weights, strict=True), strict=True))
+    faces: Sequence[object] = points
+    if len(groups) > 1:
+        faces = list(zip(points, *[weights for _, weights in groups], strict=True))
+    starts = [0, *[place for place in range(1, len(faces)) if faces[place] != faces[place - 1]]]
+    runs = [slice(start, stop) for start, stop in pairwise([*starts, len(faces)])]
+    merged: list[Group] = [(count, [sum(weights[run]) for run in runs]) for count, weights in groups]
+    return [points[start] for start in starts], merged
