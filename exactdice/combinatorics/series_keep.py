@@ -9,7 +9,7 @@ from math import inf, log, prod, sqrt, tau
 from exactdice.combinatorics import costs
 from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.keep import Keep
-from exactdice.combinatorics.methods import kept_sum, ways_to_keep
+from exactdice.combinatorics.keep_methods import kept_sum, ways_to_keep
 from exactdice.combinatorics.polynomials import Poly
 from exactdice.combinatorics.series import Series
 from exactdice.combinatorics.series_highest import highest

@@ -7,7 +7,7 @@ from math import prod
 from typing import Any, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import line, methods
+from exactdice.combinatorics import keep_methods, line, methods
 from exactdice.combinatorics.keep import Group
 from exactdice.dice import costs, makeups, records, stages, symbols, unbounded
 from exactdice.dice.conditions import Score, finite_for
@@ -105,9 +105,9 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
         points = list(map(number, faces))
     if (parts := common_denominator(points)) > 1:
         points = [int(point * parts) for point in points]
-    if methods.needs_a_fold(weights, points, skip, kept):
+    if keep_methods.needs_a_fold(weights, points, skip, kept):
         return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
-    sums = methods.kept_sum(weights, points, skip, kept)
+    sums = keep_methods.kept_sum(weights, points, skip, kept)
     return from_integers(sums, parts, total=prod(die.total_weight**count for count, die in bounded))
 
 
@@ -127,14 +127,14 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Rol
     if any(die.open_ends or denominator(finite(die)) > 1 for _, die in groups):
         return None
     faces, weights = by_face([(count, finite(die).weight_of) for count, die in groups])
-    found = methods.weighted_sum(weights, faces, factors)
+    found = keep_methods.weighted_sum(weights, faces, factors)
     return Distribution.in_order(found) if found else None
 
 
 def _kept_label(faces: list[Outcome], weights: list[Group], skip: int) -> Distribution:
     """Labels cannot be added, but one of them can be kept by its rank."""
     check_order(faces)
-    ranks = methods.kept_sum(weights, range(len(faces) - 1, -1, -1), skip, 1)
+    ranks = keep_methods.kept_sum(weights, range(len(faces) - 1, -1, -1), skip, 1)
     return tally((faces[-1 - rank], weight) for rank, weight in ranks.items())
 
 

@@ -10,7 +10,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from exactdice import limits
-from exactdice.combinatorics import keep_costs, methods, mixed
+from exactdice.combinatorics import keep_costs, keep_methods, mixed
 from exactdice.combinatorics.costs import weight_bits
 from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.dice import costs, layers, parts
@@ -77,7 +77,7 @@ def _in_one_cut(part: Part, cut: Cut, score: Score | None) -> _Plan | None:
     cost = keep_costs.one_cut(*problem)
     if cost.steps > _QUICK and _has_one_run(lots):
         return None
-    return _Plan(cost, lambda: from_integers(methods.one_cut(*problem), unit))
+    return _Plan(cost, lambda: from_integers(keep_methods.one_cut(*problem), unit))
 
 
 def _has_one_run(lots: mixed.Lots) -> bool:

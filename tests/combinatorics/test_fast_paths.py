@@ -14,6 +14,7 @@ from exactdice.combinatorics import (
     ends,
     fold,
     keep,
+    keep_methods,
     methods,
     mixed,
     packed,
@@ -146,7 +147,7 @@ def test_hits_then_wounds_then_saves_are_little_work():
 
 def check_keep(groups, points, skip, kept):
     wanted = tallied(groups, lambda faces: sum(points[face] for face in faces[skip : skip + kept]))
-    assert same(methods.kept_sum(groups, points, skip, kept), wanted)
+    assert same(keep_methods.kept_sum(groups, points, skip, kept), wanted)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -184,7 +185,7 @@ def test_every_algorithm_that_could_be_chosen(seed):
     kept = rng.randint(2, count - 1)
     problem = keep.Keep([(count, faces)], points, 0, kept)
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
-    ways = dict(methods.ways_to_keep(problem))
+    ways = dict(keep_methods.ways_to_keep(problem))
     assert len(ways) >= 2
     for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
         *_, total = way(problem)
@@ -294,7 +295,7 @@ def test_any_places_of_dice_with_faces_far_apart(seed):
     wanted = tallied([(count, faces)], lambda roll: sum(points[face] for face in roll[skip : skip + kept]))
     *_, total = sparse.sum_by_sum(keep.Keep([(count, faces)], points, skip, kept))
     assert same(sums.weights_of(total, 0, 1), wanted)
-    assert same(methods.kept_sum([(count, faces)], points, skip, kept), wanted)
+    assert same(keep_methods.kept_sum([(count, faces)], points, skip, kept), wanted)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -324,9 +325,9 @@ def test_far_faces_are_folded_if_their_sums_might_not_fit():
     """Here they do fit, since most of them are the same."""
     groups, points = [(9, [1] * 9)], [10**6, *range(7, -1, -1)]
     wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:8]))
-    assert not methods.needs_a_fold(groups, points, 0, 8)
+    assert not keep_methods.needs_a_fold(groups, points, 0, 8)
     with raised_limits(0.008):
-        assert methods.needs_a_fold(groups, points, 0, 8)
+        assert keep_methods.needs_a_fold(groups, points, 0, 8)
         assert same(evaluate("9d{0..7, 1000000}kh8").weights(), wanted)
 
 
