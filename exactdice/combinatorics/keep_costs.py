@@ -8,7 +8,7 @@ from math import comb, log2, prod
 from typing import NamedTuple
 
 from exactdice.combinatorics import dealing, ends, mixed, places, sparse
-from exactdice.combinatorics.costs import KEEP, VAST, flint_steps, product_steps, table_bytes
+from exactdice.combinatorics.costs import KEEP, VAST, flint_steps, pool_bits, product_steps, table_bytes
 from exactdice.combinatorics.keep import Keep, shortest
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
@@ -235,14 +235,18 @@ def _of_lot(lot: Sequence[int] | mixed.Choice, span: int, cut: int, keeps: bool)
 
 
 def best_of_gapped(problem: Keep, bits: int) -> Cost:
-    """As best_of_mixed, but a product takes each sum so far with each way for one die from each of some groups."""
+    """As best_of_mixed, but a product is as long as it has sums. A few faces stand for all, each half way through."""
     groups, points, _, keep = problem
-    points = points[: mixed.last_faces(groups, len(points), keep)]
+    faces, kinds = mixed.last_faces(groups, len(points), keep), len(groups)
+    sure, stride, terms = mixed.sure_to_reach(groups, len(points)), faces // 3 + 1, 0
+    for face in range(faces - 1, 0, -stride):
+        places = keep - sure[face - 1]
+        terms += min(stride, face) * places * min(sparse.most_sums(points[:face], places // 2), VAST)
+    points, short = points[:faces], pool_bits([(min(count, keep), weights) for count, weights in groups])
     sums, size = min(sparse.most_sums(points, keep), VAST), bits + (max(points) - min(points)).bit_length()
-    ways = min(prod(1 + sum(map(bool, weights)) for _, weights in groups), sparse.most_sums(points, len(groups)), sums)
-    pairs = len(points) * sums * ways * keep / (keep + 3 * len(points)) / 4
-    steps = len(points) * (len(groups) + 1) * (keep + len(groups)) * 3 + sums + pairs * (size + 300) / 20_000
-    return Cost(KEEP, steps, table_bytes((2 + min(len(groups), keep)) * sums, size), bits)
+    each = (short + 300) / 3000 + kinds * (short / 800) ** 2
+    steps = 4 * faces * (kinds + 1) * (keep + kinds) + terms * each + sums * (0.1 + size / 10_000)
+    return Cost(KEEP, steps, table_bytes((2 + min(kinds, keep)) * sums, size), bits)
 
 
 def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:

@@ -50,15 +50,15 @@ def all_but_worst(problem: Keep) -> Rounds:
 
 def last_faces(lots: Lots, faces: int, cut: int) -> int:
     """How many of the faces the last die that the cut takes can show, from the first."""
-    return 1 + sum(dice < cut for dice in _sure_to_reach(lots, faces)[:-1])
+    return 1 + sum(dice < cut for dice in sure_to_reach(lots, faces)[:-1])
 
 
-def _sure_to_reach(lots: Lots, faces: int) -> list[int]:
+def sure_to_reach(lots: Lots, faces: int) -> list[int]:
     """For each face, the fewest dice that are on it or beyond."""
     found = [0] * faces
     for dice, lot in lots:
         if isinstance(lot, Choice):
-            by_case = [_sure_to_reach(case, faces) for _, case in lot.cases]
+            by_case = [sure_to_reach(case, faces) for _, case in lot.cases]
             each = list(map(min, zip(*by_case, strict=True)))
         else:
             worst = max(compress(range(faces), lot))

@@ -9,7 +9,7 @@ from math import comb, factorial, perm, prod
 import pytest
 from flint import fmpz_poly
 
-from exactdice import Distribution, evaluate, raised_limits
+from exactdice import Distribution, LimitError, evaluate, raised_limits
 from exactdice.combinatorics import (
     ends,
     fold,
@@ -329,6 +329,12 @@ def test_far_faces_are_folded_if_their_sums_might_not_fit():
     with raised_limits(0.008):
         assert keep_methods.needs_a_fold(groups, points, 0, 8)
         assert same(evaluate("9d{0..7, 1000000}kh8").weights(), wanted)
+
+
+def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for():
+    """They take a few seconds, whichever way."""
+    with pytest.raises(LimitError), Budget(1_000_000):
+        evaluate("{190d{1, 2, 3, 4, 5, 100} + 145d{1, 2, 4, 8, 16, 32, 64}}kh257")
 
 
 @pytest.mark.parametrize("seed", range(40))
