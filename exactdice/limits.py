@@ -250,10 +250,15 @@ def dearest_first(cases: Reversible[T]) -> Iterable[T]:
     return cases
 
 
-def cheapest(ways: dict[T, Cost]) -> T:
-    """Of several ways to one result, the quickest that fits in memory. It is charged for."""
+def quickest(ways: dict[T, Cost]) -> T:
+    """Of several ways to one result, the quickest that fits in memory."""
     room = BYTES * _factor.get()
-    way = min(ways, key=lambda way: (ways[way].memory > room, ways[way].steps))
+    return min(ways, key=lambda way: (ways[way].memory > room, ways[way].steps))
+
+
+def cheapest(ways: dict[T, Cost]) -> T:
+    """The same, and it is charged for."""
+    way = quickest(ways)
     charge(ways[way])
     return way
 

@@ -2,43 +2,104 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate
 from math import comb, gcd
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import costs, ends, keep, keep_costs, mixed, places, spans, sparse, sums
+from exactdice.combinatorics import costs, ends, gaps, keep, keep_costs, mixed, places, spans, sparse, sums
 from exactdice.combinatorics.keep import Group, Keep, Rounds
 from exactdice.combinatorics.methods import GAPPED, TRIFLING, finished
 from exactdice.combinatorics.sums import Weights
 from exactdice.limits import Cost
 
+Way: TypeAlias = Callable[[Keep], Rounds]
+
 _SPARSE = 1000  # points from one face to the next, on average, at which a polynomial is too nearly all zeros
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
+_MOST_LAYERS = 12  # of faces with wide gaps between them
+_MOST_HANDS = 5000  # of the dice among those
+_FEW_PLACES = 5  # from one end, which a fold reaches sooner than layers do
+_SAMPLES = 4  # of each layer's keeps that are costed, at most
+_PLANNING = 150  # steps, to choose a way for one of them
 
 
 def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> Weights:
-    """Weights of the points on the `kept` dice that follow the `skip` best."""
-    under = sum(count for count, _ in groups) - skip - kept
-    if skip > under:  # nearer the bottom, so count from there
-        groups, points, skip = [(count, weights[::-1]) for count, weights in groups], points[::-1], under
-    if points[0] < points[-1]:
-        flipped = kept_sum(groups, [-point for point in points], skip, kept)
-        return {-total: weight for total, weight in reversed(flipped.items())}
-    lowest = min(points)
-    points = [point - lowest for point in points]
-    if (step := gcd(*points) or 1) > 1:
-        points = [point // step for point in points]
-    problem, ways = Keep(groups, points, skip, kept), {}
-    for way, cost in ways_to_keep(problem):
-        ways[way] = cost
-        if cost.steps < TRIFLING * len(groups):
-            break
-    method = limits.cheapest(ways)
-    return sums.weights_of(finished(method(problem), len(points), costs.KEEP), kept * lowest, step)
+    """Weights of the points on the `kept` dice that follow the `skip` best. If they lie far apart, ask a `Plan`."""
+    return Plan(Keep(groups, points, skip, kept)).sums()
+
+
+class Plan:
+    """The ways to work out a keep, whose points may be any whole numbers.
+
+    The algorithms take it from the nearer end, with points from 0 up. Their sum s stands for `origin + step * s`.
+    """
+
+    def __init__(self, asked: Keep) -> None:
+        groups, points, skip, kept = asked
+        if skip > asked.dropped:
+            groups, points, skip = [(count, weights[::-1]) for count, weights in groups], points[::-1], asked.dropped
+        origin, step = min(points), gcd(*[point - points[0] for point in points]) or 1
+        if points[0] < points[-1]:
+            origin, step = max(points), -step
+        self.problem = Keep(groups, [(point - origin) // step for point in points], skip, kept)
+        self.origin, self.step = kept * origin, step
+        self.ways: dict[Way, Cost] = {}
+        for way, cost in ways_to_keep(self.problem):
+            self.ways[way] = cost
+            if cost.steps < TRIFLING * len(groups):
+                return
+        if hands := _hands_worth_costing(self.problem, self.ways.values()):
+            self.ways[_in_layers] = _cost_in_layers(self.problem, hands)
+
+    @property
+    def needs_a_fold(self) -> bool:
+        """The sums of faces far apart are costed as if they all differed. A fold may find that few of them do."""
+        if not _is_sparse(self.problem.points):
+            return False
+        if len(self.problem.groups) == 1:
+            return all(cost.memory > limits.scaled(limits.BYTES) for cost in self.ways.values())
+        return not any(map(limits.fits, self.ways.values()))
+
+    def sums(self, is_paid_for: bool = False) -> Weights:
+        way = limits.quickest(self.ways) if is_paid_for else limits.cheapest(self.ways)
+        rounds = len(self.problem.points)
+        if way is _in_layers:
+            rounds = gaps.count_hands(self.problem, gaps.layers_of(self.problem))
+        found = sums.weights_of(finished(way(self.problem), rounds, costs.KEEP), self.origin, self.step)
+        return found if self.step > 0 else dict(reversed(found.items()))
+
+
+def _hands_worth_costing(problem: Keep, others: Collection[Cost]) -> list[gaps.Hand]:
+    """Those of its layers, unless it has just one, or another way takes less than to go through them."""
+    if not problem.is_in_order or not 1 < len(layers := gaps.layers_of(problem)) <= _MOST_LAYERS:
+        return []
+    hands = gaps.count_hands(problem, layers)
+    if hands > _MOST_HANDS or any(cost.steps < TRIFLING * (hands + _SAMPLES) for cost in others):
+        return []
+    if not others and problem.skip + problem.keep <= _FEW_PLACES:
+        return []
+    return gaps.hands_of(problem, layers)
+
+
+def _cost_in_layers(problem: Keep, hands: Sequence[gaps.Hand]) -> Cost:
+    """A few of each layer's keeps stand for all of them."""
+    by_hand, found = [hand.keeps for hand in hands], []
+    for layer in zip(*by_hand, strict=True):
+        keeps = list(filter(gaps.is_left_to_chance, layer))
+        stride = len(keeps) // _SAMPLES + 1
+        for plan in map(Plan, keeps[stride // 2 :: stride]):
+            cost = plan.ways[limits.quickest(plan.ways)]
+            found.append(cost._replace(steps=stride * (_PLANNING + cost.steps)))
+    return keep_costs.layer_by_layer(problem, by_hand, found)
+
+
+def _in_layers(problem: Keep) -> Rounds:
+    hands = gaps.hands_of(problem, gaps.layers_of(problem))
+    return gaps.layer_by_layer(hands, lambda layer: Plan(layer).sums(is_paid_for=True))
 
 
 def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Weights:
@@ -94,22 +155,7 @@ def _is_sparse(points: Sequence[int]) -> bool:
     return max(points) - min(points) > _SPARSE * len(points)
 
 
-def needs_a_fold(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> bool:
-    """With faces far apart, `kept_sum` takes only sums that are sure to fit, and only an end of mixed dice."""
-    if not _is_sparse(points):
-        return False
-    lowest, bits = min(points), costs.pool_bits(groups)
-    problem = Keep(groups, [point - lowest for point in points], skip, kept)
-    if len(groups) == 1:
-        return keep_costs.sum_by_sum(problem, bits).memory > limits.scaled(limits.BYTES)
-    if problem.skip:
-        problem = problem.mirrored()
-    if problem.skip:
-        return True
-    return not limits.fits(keep_costs.best_of_gapped(problem, bits))
-
-
-def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost]]:
+def ways_to_keep(problem: Keep) -> Iterator[tuple[Way, Cost]]:
     """The algorithms worth weighing for a problem, each with its cost."""
     weights, points, bits = problem.groups[0][1], problem.points, costs.pool_bits(problem.groups)
     in_order, are_alike = problem.is_in_order, len(problem.groups) == 1
@@ -117,10 +163,10 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Callable[[Keep], Rounds], Cost
     if from_the_best and problem.keep == 1:
         yield keep.best_one, keep_costs.best_one(problem, bits)
         return
-    if max(points) > GAPPED * len(points) and (are_alike or from_the_best):
+    if max(points) > GAPPED * len(points):
         if are_alike:
             yield sparse.sum_by_sum, keep_costs.sum_by_sum(problem, bits)
-        else:
+        elif from_the_best:
             yield mixed.best_of_gapped, keep_costs.best_of_gapped(problem, bits)
         if _is_sparse(points):
             return

@@ -113,9 +113,15 @@ def pairs(a: Given, b: Given) -> Iterator[Weights]:
     """For outcomes so far apart that a polynomial would be mostly zeros. The sums are in no order."""
     sums: Weights = {}
     for x, x_weight in a.items():
+        yield add_pairs(sums, {x: x_weight}, b)
+
+
+def add_pairs(sums: Weights, a: Given, b: Given) -> Weights:
+    """Add to the `sums` the weight of each outcome of `a` with each of `b`."""
+    for x, x_weight in a.items():
         for y, y_weight in b.items():
             sums[x + y] = sums.get(x + y, 0) + x_weight * y_weight
-        yield sums
+    return sums
 
 
 def plain(sides: int, count: int) -> list[int]:

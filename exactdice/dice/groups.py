@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import keep_methods, line, methods
-from exactdice.combinatorics.keep import Group
+from exactdice.combinatorics.keep import Group, Keep
 from exactdice.dice import costs, makeups, records, stages, symbols, unbounded
 from exactdice.dice.conditions import Score, finite_for
 from exactdice.dice.distribution import (
@@ -105,10 +105,10 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
         points = list(map(number, faces))
     if (parts := common_denominator(points)) > 1:
         points = [int(point * parts) for point in points]
-    if keep_methods.needs_a_fold(weights, points, skip, kept):
+    plan = keep_methods.Plan(Keep(weights, points, skip, kept))
+    if plan.needs_a_fold:
         return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
-    sums = keep_methods.kept_sum(weights, points, skip, kept)
-    return from_integers(sums, parts, total=prod(die.total_weight**count for count, die in bounded))
+    return from_integers(plan.sums(), parts, total=prod(die.total_weight**count for count, die in bounded))
 
 
 def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Roll | None:

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, pairwise, product
 from math import comb, factorial, perm, prod
 
 import pytest
@@ -13,6 +13,7 @@ from exactdice import Distribution, LimitError, evaluate, raised_limits
 from exactdice.combinatorics import (
     ends,
     fold,
+    gaps,
     keep,
     keep_methods,
     methods,
@@ -323,12 +324,63 @@ def test_an_end_of_mixed_dice_with_faces_far_apart_is_little_work(end, sign):
 
 def test_far_faces_are_folded_if_their_sums_might_not_fit():
     """Here they do fit, since most of them are the same."""
-    groups, points = [(9, [1] * 9)], [10**6, *range(7, -1, -1)]
+    groups, points = [(9, [1] * 9)], [10**6 + 1, *range(700, -1, -100)]
     wanted = tallied(groups, lambda roll: sum(points[face] for face in roll[:8]))
-    assert not keep_methods.needs_a_fold(groups, points, 0, 8)
+    plan = keep_methods.Plan(keep.Keep(groups, points, 0, 8))
+    assert not plan.needs_a_fold
     with raised_limits(0.008):
-        assert keep_methods.needs_a_fold(groups, points, 0, 8)
-        assert same(evaluate("9d{0..7, 1000000}kh8").weights(), wanted)
+        assert plan.needs_a_fold
+        assert same(evaluate(f"9d{{{', '.join(map(str, points))}}}kh8").weights(), wanted)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_keeping_layer_by_layer(seed, monkeypatch):
+    """Close runs and lone faces, far over and under each other. Some faces score alike, and some kinds lack some."""
+    rng = random.Random(seed)
+    points = [0]
+    for gap in rng.sample([0, 1, 1, 2, 12, 500, 10**6, 10**400], rng.randint(2, 5)):
+        points.append(points[-1] - gap)
+    groups = [(rng.randint(1, 4), weights(rng, len(points))) for _ in range(rng.randint(1, 3))]
+    dice = sum(count for count, _ in groups)
+    kept = rng.randint(1, dice)
+    skip = rng.randint(0, dice - kept)
+    monkeypatch.setattr(keep_methods, "TRIFLING", 0)
+    monkeypatch.setattr(keep_methods, "_FEW_PLACES", 0)
+    plan = keep_methods.Plan(keep.Keep(groups, points, skip, kept))
+    if len(gaps.layers_of(plan.problem)) > 1 and keep.best_one not in plan.ways:
+        plan.ways = {keep_methods._in_layers: plan.ways[keep_methods._in_layers]}
+    assert same(plan.sums(), tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept])))
+
+
+def mean_of_places(dice, skip, kept):
+    """The sum passes from one face to the next once for each kept die that is on the higher face or over it."""
+    faces = sorted({face for _, die in dice for face in die})
+    mean = Fraction(kept * faces[0])
+    for lower, face in pairwise(faces):
+        reaching = [Fraction(1)]
+        for count, die in dice:
+            chance = Fraction(sum(own >= face for own in die), len(die))
+            for _ in range(count):
+                reaching = [a * (1 - chance) + b * chance for a, b in zip([*reaching, 0], [0, *reaching], strict=True)]
+        mean += (face - lower) * sum(share * min(max(n - skip, 0), kept) for n, share in enumerate(reaching))
+    return mean
+
+
+@pytest.mark.parametrize(
+    ("dice", "skip", "kept"),
+    [
+        ([(20, [1, 100, 10_000]), (20, range(1, 7))], 2, 36),
+        ([(12, [0, 1, 10**6]), (10, range(1, 21)), (6, range(1, 7))], 8, 12),
+        ([(5, [1, 100, 10_000]), (24, range(1, 11)), (21, range(1, 13))], 0, 44),
+        ([(12, [-(10**5), 1, 2, 3, 10**5]), (12, range(1, 7))], 3, 18),
+        ([(30, [*range(1, 21), 10**6])], 0, 15),
+    ],
+)
+def test_a_few_far_faces_are_little_work(dice, skip, kept):
+    pool = " + ".join(f"{count}d{{{', '.join(map(str, die))}}}" for count, die in dice)
+    with Budget(150_000):
+        roll = evaluate(f"{{{pool}}}dh{skip}kh{kept}")
+    assert roll.mean() == mean_of_places(dice, skip, kept)
 
 
 def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for():

@@ -1,0 +1,91 @@
+"""A keep from dice whose faces lie in close runs with wide gaps between, as in `{12d{1, 100, 10000} + 12d6}dh4dl4`.
+
+The gaps part the faces into layers. Say how many dice of each kind fall in each layer: that is a hand. The layers are
+sure to sort in order, so a hand keeps a fixed run of places from each, and its total is the sum of those independent
+keeps. So no polynomial has to span a gap.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise, product
+from math import comb, prod
+from typing import NamedTuple
+
+from exactdice.combinatorics.keep import Keep, Rounds
+from exactdice.combinatorics.sums import Weights, add_pairs, sharings
+
+_WIDE = 10  # points from one face to the next, beyond which they are not close
+
+
+class Hand(NamedTuple):
+    counts: Sequence[Sequence[int]]  # for each kind, its dice in each layer
+    keeps: Sequence[Keep]  # for each layer
+
+
+def layers_of(problem: Keep) -> list[slice]:
+    """Of faces that are in order. Lone faces in a row that just one kind has stay together, for `sparse`."""
+    groups, points, *_ = problem
+    gaps = [face for face in range(1, len(points)) if points[face - 1] - points[face] > _WIDE]
+    edges = [0, *gaps, len(points)]
+    starts = [0]
+    for before, start, after in zip(edges, gaps, edges[2:], strict=False):
+        kinds = [weights for _, weights in groups if weights[start - 1] or weights[start]]
+        are_lone = before + 1 == start == after - 1
+        if not (are_lone and len(kinds) == 1 and kinds[0][start - 1] and kinds[0][start]):
+            starts.append(start)
+    return [slice(*faces) for faces in pairwise([*starts, len(points)])]
+
+
+def count_hands(problem: Keep, layers: Sequence[slice]) -> int:
+    return prod(sharings(count, sum(any(weights[layer]) for layer in layers)) for count, weights in problem.groups)
+
+
+def hands_of(problem: Keep, layers: Sequence[slice]) -> list[Hand]:
+    each = [_shared(count, [any(weights[layer]) for layer in layers]) for count, weights in problem.groups]
+    return [_hand(problem, layers, counts) for counts in product(*each)]
+
+
+def _shared(dice: int, can_show: Sequence[bool]) -> Iterator[list[int]]:
+    """Each way to share so many dice among the layers that they can show."""
+    if not can_show:
+        yield []
+        return
+    fewest = 0 if any(can_show[1:]) else dice
+    most = dice if can_show[0] else 0
+    for first in range(fewest, most + 1):
+        for others in _shared(dice - first, can_show[1:]):
+            yield [first, *others]
+
+
+def _hand(problem: Keep, layers: Sequence[slice], counts: Sequence[Sequence[int]]) -> Hand:
+    groups, points, skip, keep = problem
+    keeps, above = [], 0
+    for layer, dice in zip(layers, zip(*counts, strict=True), strict=True):
+        size, first = sum(dice), max(skip - above, 0)
+        kept = max(min(skip + keep - above, size) - first, 0)
+        own = [(count, weights[layer]) for count, (_, weights) in zip(dice, groups, strict=True) if count]
+        keeps.append(Keep(own, points[layer], first, kept))
+        above += size
+    return Hand(counts, keeps)
+
+
+def is_left_to_chance(layer: Keep) -> bool:
+    """Whether it can add more than one sum."""
+    return layer.keep > 0 and layer.points[0] > layer.points[-1]
+
+
+def layer_by_layer(hands: Sequence[Hand], sums_of: Callable[[Keep], Weights]) -> Rounds:
+    """A round for each hand. The sums are in no order."""
+    total = Weights()
+    for counts, keeps in hands:
+        ways = prod(prod(map(comb, accumulate(own), own)) for own in counts)  # to choose the dice for each layer
+        *shorter, longest = sorted([_sums(layer, sums_of) for layer in keeps], key=len)
+        so_far = {0: ways}
+        for sums in shorter:
+            so_far = add_pairs({}, so_far, sums)
+        yield add_pairs(total, so_far, longest)
+
+
+def _sums(layer: Keep, sums_of: Callable[[Keep], Weights]) -> Weights:
+    if is_left_to_chance(layer):
+        return sums_of(layer)
+    return {layer.keep * layer.points[0]: prod(sum(weights) ** count for count, weights in layer.groups)}
