@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate, compress, groupby
 from math import comb, log2, prod
+from operator import sub
 from typing import NamedTuple
 
 from exactdice.combinatorics import dealing, ends, mixed, places, sparse
@@ -94,9 +95,10 @@ def _spans(problem: Keep) -> _Spans:
 def _power_steps(problem: Keep, bits: int) -> float:
     """For each coefficient of a power, FLINT takes a small product for each term of a short die, or else squares.
 
-    A recurrence takes as long as about ten of those for each end of a run.
+    A term that is 0 takes a quarter as long, and a recurrence about ten times as long for each end of a run.
     """
-    return (bits + 50) * min(len(problem.points), problem.keep, 60, 10 * shortest(problem)[1]) / 14_000
+    terms = len(problem.points) + max(problem.points[0] - len(problem.points), 0) / 4
+    return (bits + 50) * min(terms, problem.keep, 60, 10 * shortest(problem)[1]) / 14_000
 
 
 def best_of_plain(problem: Keep, bits: int) -> Cost:
@@ -278,10 +280,10 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     is_in_order, scratch = problem.is_in_order, 1
     if not is_in_order and min(end, max(counts)) >= _LONG_ROW:
         scratch = 2
-    steps, memory, start, longest = sums / 4, 0.0, 0, 1
+    steps, memory, start = sums / 4, 0.0, 0
     shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
     own_faces = [list(compress(range(len(points)), weights)) or [0] for _, weights in groups]
-    highest, lowest = list(accumulate(points, max)), list(accumulate(points, min))
+    widths = list(map(sub, accumulate(points, max), accumulate(points, min)))  # of the faces so far
     for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
         stop = start + (faces := len(list(run)))  # these faces all have the same states
         counts, rows, dealt = dealing.gone_home(counts, homes), [], []
@@ -290,9 +292,8 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
                 rows.append(min(count + 1, end))
                 if has_face:
                     dealt.append(rows[-1])
-        before, start = longest, stop
-        longest = spread * (highest[stop - 1] - lowest[stop - 1]) + 1
-        states, length = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), (before + longest) / 2
+        longest, length = spread * widths[stop - 1] + 1, spread * sum(widths[start:stop]) / faces + 1
+        states, start = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), stop
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
         if not is_in_order:
             long = 2 * states * short

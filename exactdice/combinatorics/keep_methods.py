@@ -163,9 +163,11 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Way, Cost]]:
     if from_the_best and problem.keep == 1:
         yield keep.best_one, keep_costs.best_one(problem, bits)
         return
-    if max(points) > GAPPED * len(points):
+    if is_gapped := max(points) > GAPPED * len(points):
         if are_alike:
-            yield sparse.sum_by_sum, keep_costs.sum_by_sum(problem, bits)
+            yield sparse.sum_by_sum, (cost := keep_costs.sum_by_sum(problem, bits))
+            if cost.steps < problem.sums:  # the other ways all go through every sum, possible or not
+                return
         elif from_the_best:
             yield mixed.best_of_gapped, keep_costs.best_of_gapped(problem, bits)
         if _is_sparse(points):
@@ -184,8 +186,8 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Way, Cost]]:
                 yield mixed.all_but_worst, keep_costs.all_but_worst(problem, bits)
         elif in_order and not are_alike and _are_few_dropped(problem):
             yield ends.all_but_ends, keep_costs.mixed_but_ends(problem, bits)
-        if not are_alike:
-            yield places.from_the_worst, keep_costs.face_by_face(problem.mirrored(), bits)
+    if is_gapped or not are_alike:  # its states stay short until it comes to a gap
+        yield places.from_the_worst, keep_costs.face_by_face(problem.mirrored(), bits)
     if in_order and are_alike:
         yield spans.by_recurrence, keep_costs.by_recurrence(problem, bits)
         if problem.dropped:

@@ -186,9 +186,10 @@ def test_every_algorithm_that_could_be_chosen(seed):
     kept = rng.randint(2, count - 1)
     problem = keep.Keep([(count, faces)], points, 0, kept)
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
-    ways = dict(keep_methods.ways_to_keep(problem))
-    assert len(ways) >= 2
-    for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
+    ways = {way for way, _ in keep_methods.ways_to_keep(problem)}
+    assert ways
+    ways |= {keep.best_of_alike, keep.best_by_shifts, places.face_by_face, places.from_the_worst}
+    for way in ways | {mixed.best_of_mixed, mixed.best_of_gapped}:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
@@ -374,6 +375,7 @@ def mean_of_places(dice, skip, kept):
         ([(5, [1, 100, 10_000]), (24, range(1, 11)), (21, range(1, 13))], 0, 44),
         ([(12, [-(10**5), 1, 2, 3, 10**5]), (12, range(1, 7))], 3, 18),
         ([(30, [*range(1, 21), 10**6])], 0, 15),
+        ([(126, [1, 2, 3, 4, 5, 100])], 18, 90),
     ],
 )
 def test_a_few_far_faces_are_little_work(dice, skip, kept):
