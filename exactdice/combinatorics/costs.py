@@ -81,6 +81,14 @@ def sum_by_product(length: int, bits: int, both_long: bool) -> Cost:
     return Cost(SUM, flint_steps(length, size), table_bytes(length, size), bits)
 
 
+def sum_by_runs(first: Sequence[int], second: Sequence[int], bits: int) -> Cost:
+    """From the lengths of the runs in each roll: a product for each two, whose terms go into a table."""
+    products = len(first) * len(second)
+    terms = len(second) * sum(first) + len(first) * sum(second) - products
+    longest = sum_by_product(max(first) + max(second), bits, both_long=True)
+    return longest._replace(steps=10 * products + flint_steps(terms, bits))
+
+
 def sum_by_running_sums(length: int, bits: int, times: int, terms: int, factor_bits: int) -> Cost:
     """A pass for each running sum and each term, and another for a term's factor unless that is 1."""
     passes = times + terms * (1 + (factor_bits > 1) + factor_bits // 30)

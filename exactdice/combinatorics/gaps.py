@@ -11,9 +11,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from exactdice.combinatorics.keep import Keep, Rounds
-from exactdice.combinatorics.sums import Weights, add_pairs, sharings
-
-_WIDE = 10  # points from one face to the next, beyond which they are not close
+from exactdice.combinatorics.sums import Weights, add_pairs, close_runs, sharings
 
 
 class Hand(NamedTuple):
@@ -24,15 +22,16 @@ class Hand(NamedTuple):
 def layers_of(problem: Keep) -> list[slice]:
     """Of faces that are in order. Lone faces in a row that just one kind has stay together, for `sparse`."""
     groups, points, *_ = problem
-    gaps = [face for face in range(1, len(points)) if points[face - 1] - points[face] > _WIDE]
-    edges = [0, *gaps, len(points)]
-    starts = [0]
-    for before, start, after in zip(edges, gaps, edges[2:], strict=False):
-        kinds = [weights for _, weights in groups if weights[start - 1] or weights[start]]
-        are_lone = before + 1 == start == after - 1
-        if not (are_lone and len(kinds) == 1 and kinds[0][start - 1] and kinds[0][start]):
-            starts.append(start)
-    return [slice(*faces) for faces in pairwise([*starts, len(points)])]
+    runs = close_runs(points)
+    layers = runs[:1]
+    for above, run in pairwise(runs):
+        both = slice(above.start, run.stop)
+        kinds = [weights[both] for _, weights in groups if any(weights[both])]
+        if len(points[both]) == 2 and len(kinds) == 1 and all(kinds[0]):
+            layers[-1] = slice(layers[-1].start, run.stop)
+        else:
+            layers.append(run)
+    return layers
 
 
 def count_hands(problem: Keep, layers: Sequence[slice]) -> int:

@@ -33,6 +33,7 @@ _LONG = 100  # outcomes, from which FLINT multiplies by FFT
 _SHORT = 1000  # and up to which a roll is tried for running sums
 _FEW_DICE = 10  # and so many running sums, at most
 _FEW_TERMS = 30  # each of which is a pass over the other roll
+_MANY_PAIRS = 30  # for each outcome, from which it pays to look for close runs
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
 _TERMS_A_DIE = 25  # in the polynomials for runs, beyond which a fold finds them quicker
@@ -60,7 +61,7 @@ def add(a: Given, b: Given) -> Weights:
     if isinstance(way, int):
         return sums.by_running_sums(a, b, step, times=way)
     if way == "pairs":
-        return _by_pairs(b, a, bits)
+        return _by_pairs(b, a, step, bits)
     return sums.product(a, b, step)
 
 
@@ -87,12 +88,25 @@ def least_to_add(sizes: tuple[int, int], length: int, bits: int) -> dict[str | i
     return ways
 
 
-def _by_pairs(a: Given, b: Given, bits: int) -> Weights:
+def _by_pairs(a: Given, b: Given, step: int, bits: int) -> Weights:
     """How many different sums there are shows only as they are made."""
+    rounds = _by_runs(a, b, step, bits) or sums.pairs(a, b)
     bits += max(-min(a), max(a), -min(b), max(b)).bit_length()  # the outcomes take room too
-    for so_far in sums.pairs(a, b):
+    for so_far in rounds:
         limits.charge(costs.room(len(so_far), bits, costs.SUM))
     return dict(sorted(so_far.items()))
+
+
+def _by_runs(a: Given, b: Given, step: int, bits: int) -> Iterator[Weights] | None:
+    """If that is quicker than by pairs. It is charged as those are, since a rehearsal can know nothing of runs."""
+    if min(len(a), len(b)) < _MANY_PAIRS:
+        return None
+    first, second = sums.parted(a, step), sums.parted(b, step)
+    lengths = [[(max(run) - min(run)) // step + 1 for run in runs] for runs in (first, second)]
+    cost = costs.sum_by_runs(lengths[0], lengths[1], bits)
+    if cost.steps > costs.sum_by_pairs(len(a) * len(b), bits).steps / 2 or not limits.fits(cost._replace(steps=0)):
+        return None
+    return sums.run_by_run(first, second, step)
 
 
 def repeat(die: Given, count: int) -> Weights:
@@ -125,7 +139,7 @@ def repeat(die: Given, count: int) -> Weights:
         return recurrences.power_by_recurrence(die, count, step)
     total = dict(die)
     for _ in range(count - 1):
-        total = _by_pairs(total, die, bits)
+        total = _by_pairs(total, die, step, bits)
     return total
 
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, chain, compress, islice, repeat
+from itertools import accumulate, chain, compress, islice, pairwise, repeat
 from math import comb, gcd
 from operator import add, mul, sub
 from typing import Any
@@ -14,6 +14,7 @@ from exactdice.combinatorics import big
 Weights = dict[int, int]  # outcome to weight, ascending
 Given = Mapping[int, int]  # the same, where it is only read
 
+_WIDE = 10  # steps from one outcome to the next, beyond which they are not close
 _LONG = 1500  # bits, from which FLINT's quicker products make up for handing the numbers over
 
 
@@ -57,6 +58,30 @@ def _polynomial(weights: Given, step: int) -> big.fmpz_poly:
 
 def product(a: Given, b: Given, step: int) -> Weights:
     return weights_of(_polynomial(a, step) * _polynomial(b, step), min(a) + min(b), step)
+
+
+def close_runs(outcomes: Sequence[int], step: int = 1) -> list[slice]:
+    """Outcomes that are in order, parted wherever there is a wide gap."""
+    gaps = [place for place, (x, y) in enumerate(pairwise(outcomes), 1) if abs(y - x) > _WIDE * step]
+    return [slice(*ends) for ends in pairwise([0, *gaps, len(outcomes)])]
+
+
+def parted(weights: Given, step: int) -> list[Weights]:
+    """Into its close runs."""
+    outcomes = sorted(weights)
+    return [{outcome: weights[outcome] for outcome in outcomes[run]} for run in close_runs(outcomes, step)]
+
+
+def run_by_run(a: Sequence[Given], b: Sequence[Given], step: int) -> Iterator[Weights]:
+    """The product of two rolls that are `parted`, so that no polynomial spans a gap. The sums are in no order."""
+    sums: Weights = {}
+    others = [(min(run), _polynomial(run, step)) for run in b]
+    for run in a:
+        lowest, polynomial = min(run), _polynomial(run, step)
+        for other_lowest, other in others:
+            for total, weight in weights_of(polynomial * other, lowest + other_lowest, step).items():
+                sums[total] = sums.get(total, 0) + weight
+            yield sums
 
 
 def differences(die: Given, step: int) -> Iterator[list[int]]:

@@ -105,6 +105,28 @@ def test_many_large_rerolled_dice_are_little_work():
     assert found.probability(402) == Fraction(400 * 101 + comb(400, 2) * 101**2, 100**800)
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_sums_run_by_run(seed):
+    """The sums of some runs overlap those of others."""
+    rng = random.Random(seed)
+    step, starts = rng.choice([1, 1, 3]), [-40, 0, 20, 40, 10**30]
+    faces = [[start + rng.randrange(6) for start in rng.choices(starts, k=9)] for _ in range(2)]
+    a, b = ({step * face + 2: rng.randint(1, 3) for face in own} for own in faces)
+    wanted = Counter()
+    for (x, v), (y, w) in product(a.items(), b.items()):
+        wanted[x + y] += v * w
+    *_, found = sums.run_by_run(sums.parted(a, step), sums.parted(b, step), step)
+    assert found == wanted
+
+
+def test_a_sum_of_long_runs_with_wide_gaps_goes_through_no_pairs(monkeypatch):
+    """21 is the d100s at their lowest and one of the 40 on 1, or else one d100 on 2."""
+    monkeypatch.delattr(sums, "pairs")
+    roll = evaluate("40d{0, 1, 1000000} + 20d100")
+    assert roll.probability(21) == Fraction(40 + 20, 3**40 * 100**20)
+    assert roll.mean() == 40 * Fraction(1_000_001, 3) + 20 * Fraction(101, 2)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_sums_by_running_sums(seed):
     rng = random.Random(seed)
