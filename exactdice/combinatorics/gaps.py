@@ -1,8 +1,8 @@
-"""A keep from dice whose faces lie in close runs with wide gaps between, as in `{12d{1, 100, 10000} + 12d6}dh4dl4`.
+"""Dice whose faces lie in close runs with wide gaps between, as in `{12d{1, 100, 10000} + 12d6}dh4dl4`.
 
 The gaps part the faces into layers. Say how many dice of each kind fall in each layer: that is a hand. The layers are
 sure to sort in order, so a hand keeps a fixed run of places from each, and its total is the sum of those independent
-keeps. So no polynomial has to span a gap.
+keeps. So no polynomial has to span a gap. A plain sum is a keep of all the dice.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -34,11 +34,13 @@ def layers_of(problem: Keep) -> list[slice]:
     return layers
 
 
-def count_hands(problem: Keep, layers: Sequence[slice]) -> int:
+def count_hands(problem: Keep) -> int:
+    layers = layers_of(problem)
     return prod(sharings(count, sum(any(weights[layer]) for layer in layers)) for count, weights in problem.groups)
 
 
-def hands_of(problem: Keep, layers: Sequence[slice]) -> list[Hand]:
+def hands_of(problem: Keep) -> list[Hand]:
+    layers = layers_of(problem)
     each = [_shared(count, [any(weights[layer]) for layer in layers]) for count, weights in problem.groups]
     return [_hand(problem, layers, counts) for counts in product(*each)]
 
@@ -72,10 +74,10 @@ def is_left_to_chance(layer: Keep) -> bool:
     return layer.keep > 0 and layer.points[0] > layer.points[-1]
 
 
-def layer_by_layer(hands: Sequence[Hand], sums_of: Callable[[Keep], Weights]) -> Rounds:
+def layer_by_layer(problem: Keep, sums_of: Callable[[Keep], Weights]) -> Rounds:
     """A round for each hand. The sums are in no order."""
     total = Weights()
-    for counts, keeps in hands:
+    for counts, keeps in hands_of(problem):
         ways = prod(prod(map(comb, accumulate(own), own)) for own in counts)  # to choose the dice for each layer
         *shorter, longest = sorted([_sums(layer, sums_of) for layer in keeps], key=len)
         so_far = {0: ways}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import accumulate, compress, groupby
 from math import comb, log2, prod
 from operator import sub
@@ -250,19 +249,6 @@ def best_of_gapped(problem: Keep, bits: int) -> Cost:
     each = (short + 300) / 3000 + kinds * (short / 800) ** 2
     steps = 4 * faces * (kinds + 1) * (keep + kinds) + terms * each + sums * (0.1 + size / 10_000)
     return Cost(KEEP, steps, table_bytes((2 + min(kinds, keep)) * sums, size), bits)
-
-
-def layer_by_layer(problem: Keep, hands: Sequence[Sequence[Keep]], keeps: Sequence[Cost]) -> Cost:
-    """Each hand is weighed, and pairs off the sums of its layers. The `keeps` are the costs of making those."""
-    bits = pool_bits(problem.groups)
-    size = bits + max(problem.points).bit_length()
-    most_sums = cache(sparse.most_sums)
-    pairs = min(sum(prod(most_sums(tuple(layer.points), layer.keep) for layer in hand) for hand in hands), VAST)
-    sums = min(pairs, sparse.most_sums(problem.points, problem.keep))
-    weighing = len(hands) * (40 + 2 * product_steps(bits))
-    pairing = pairs * (0.2 + size / 4000 + (product_steps(bits) - 1) / 2) + sums / 2
-    memory = max((cost.memory for cost in keeps), default=0) + table_bytes(2 * sums, size)
-    return Cost(KEEP, weighing + pairing + sum(cost.steps for cost in keeps), memory, bits)
 
 
 def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:

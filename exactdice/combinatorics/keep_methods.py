@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from math import comb, gcd
 from typing import NamedTuple, TypeAlias
 
 from exactdice import limits
-from exactdice.combinatorics import costs, ends, gaps, keep, keep_costs, mixed, places, spans, sparse, sums
+from exactdice.combinatorics import costs, ends, gap_costs, gaps, keep, keep_costs, mixed, places, spans, sparse, sums
 from exactdice.combinatorics.keep import Group, Keep, Rounds
 from exactdice.combinatorics.methods import GAPPED, TRIFLING, finished
 from exactdice.combinatorics.sums import Weights
@@ -20,11 +20,7 @@ _SPARSE = 1000  # points from one face to the next, on average, at which a polyn
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
-_MOST_LAYERS = 12  # of faces with wide gaps between them
-_MOST_HANDS = 5000  # of the dice among those
 _FEW_PLACES = 5  # from one end, which a fold reaches sooner than layers do
-_SAMPLES = 4  # of each layer's keeps that are costed, at most
-_PLANNING = 150  # steps, to choose a way for one of them
 
 
 def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> Weights:
@@ -52,8 +48,10 @@ class Plan:
             self.ways[way] = cost
             if cost.steps < TRIFLING * len(groups):
                 return
-        if hands := _hands_worth_costing(self.problem, self.ways.values()):
-            self.ways[_in_layers] = _cost_in_layers(self.problem, hands)
+        if not self.ways and skip + kept <= _FEW_PLACES:
+            return
+        if in_layers := gap_costs.layer_by_layer(self.problem, self.ways.values(), _cost_of_layer):
+            self.ways[_in_layers] = in_layers
 
     @property
     def needs_a_fold(self) -> bool:
@@ -68,38 +66,18 @@ class Plan:
         way = limits.quickest(self.ways) if is_paid_for else limits.cheapest(self.ways)
         rounds = len(self.problem.points)
         if way is _in_layers:
-            rounds = gaps.count_hands(self.problem, gaps.layers_of(self.problem))
+            rounds = gaps.count_hands(self.problem)
         found = sums.weights_of(finished(way(self.problem), rounds, costs.KEEP), self.origin, self.step)
         return found if self.step > 0 else dict(reversed(found.items()))
 
 
-def _hands_worth_costing(problem: Keep, others: Collection[Cost]) -> list[gaps.Hand]:
-    """Those of its layers, unless it has just one, or another way takes less than to go through them."""
-    if not problem.is_in_order or not 1 < len(layers := gaps.layers_of(problem)) <= _MOST_LAYERS:
-        return []
-    hands = gaps.count_hands(problem, layers)
-    if hands > _MOST_HANDS or any(cost.steps < TRIFLING * (hands + _SAMPLES) for cost in others):
-        return []
-    if not others and problem.skip + problem.keep <= _FEW_PLACES:
-        return []
-    return gaps.hands_of(problem, layers)
-
-
-def _cost_in_layers(problem: Keep, hands: Sequence[gaps.Hand]) -> Cost:
-    """A few of each layer's keeps stand for all of them."""
-    by_hand, found = [hand.keeps for hand in hands], []
-    for layer in zip(*by_hand, strict=True):
-        keeps = list(filter(gaps.is_left_to_chance, layer))
-        stride = len(keeps) // _SAMPLES + 1
-        for plan in map(Plan, keeps[stride // 2 :: stride]):
-            cost = plan.ways[limits.quickest(plan.ways)]
-            found.append(cost._replace(steps=stride * (_PLANNING + cost.steps)))
-    return keep_costs.layer_by_layer(problem, by_hand, found)
+def _cost_of_layer(layer: Keep) -> Cost:
+    ways = Plan(layer).ways
+    return ways[limits.quickest(ways)]
 
 
 def _in_layers(problem: Keep) -> Rounds:
-    hands = gaps.hands_of(problem, gaps.layers_of(problem))
-    return gaps.layer_by_layer(hands, lambda layer: Plan(layer).sums(is_paid_for=True))
+    return gaps.layer_by_layer(problem, lambda layer: Plan(layer).sums(is_paid_for=True))
 
 
 def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> Weights:

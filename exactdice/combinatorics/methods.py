@@ -12,6 +12,8 @@ from exactdice.combinatorics import (
     contests,
     costs,
     dealing,
+    gap_costs,
+    gaps,
     keep,
     keep_costs,
     patterns,
@@ -109,38 +111,63 @@ def _by_runs(a: Given, b: Given, step: int, bits: int) -> Iterator[Weights] | No
     return sums.run_by_run(first, second, step)
 
 
-def repeat(die: Given, count: int) -> Weights:
+def repeat(die: Given, count: int, is_paid_for: bool = False) -> Weights:
     """The sum of `count` rolls of one die."""
-    step = sums.step_of(die)
+    step, lowest = sums.step_of(die), min(die)
     if not step or not count:
-        return {min(die) * count: die[min(die)] ** count}
-    lowest = min(die)
-    span = (max(die) - lowest) // step
-    length, bits = span * count + 1, costs.weight_bits(sum(die.values()), count)
-    if len(die) == span + 1 and max(die.values()) == 1:
-        limits.charge(costs.repeat_plain(length, bits))
-        return sums.weights_of(sums.plain(span + 1, count), lowest * count, step)
-    by_pairs = costs.repeat_by_pairs(len(die), count, bits)
-    by_power = costs.repeat_by_power(span, len(die), count, bits)
-    ways = {"pairs": by_pairs, "power": by_power}
-    if by_power.steps > TRIFLING + 5 * len(die):
-        terms = len(recurrences.distances(*recurrences.power_equation(die, count, step))) + 1
-        ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
-    if span > GAPPED * len(die):
-        points = [(face - lowest) // step for face in die]
-        all_kept = Keep([(count, list(die.values()))], points, 0, count)
-        ways["sparse"] = keep_costs.sum_by_sum(all_kept, bits)._replace(what=costs.SUM)
-    way = limits.cheapest(ways)
-    if way == "sparse":
-        return sums.weights_of(finished(sparse.sum_by_sum(all_kept), len(die), costs.SUM), lowest * count, step)
+        return {lowest * count: die[lowest] ** count}
+    ways = _ways_to_repeat(die, count, step)
+    way = limits.quickest(ways) if is_paid_for else limits.cheapest(ways)
+    if way == "plain":
+        return sums.weights_of(sums.plain(len(die), count), lowest * count, step)
     if way == "power":
         return sums.power(die, count, step)
     if way == "recurrence":
         return recurrences.power_by_recurrence(die, count, step)
-    total = dict(die)
-    for _ in range(count - 1):
-        total = _by_pairs(total, die, step, bits)
-    return total
+    if way == "pairs":
+        total = dict(die)
+        for _ in range(count - 1):
+            total = _by_pairs(total, die, step, ways[way].bits)
+        return total
+    problem = _all_kept(die, count, step)
+    if way == "sparse":
+        return sums.weights_of(finished(sparse.sum_by_sum(problem), len(die), costs.SUM), lowest * count, step)
+    rounds = gaps.layer_by_layer(problem, lambda layer: repeat(_die_of(layer), layer.keep, is_paid_for=True))
+    return sums.weights_of(finished(rounds, gaps.count_hands(problem), costs.SUM), lowest * count, step)
+
+
+def _ways_to_repeat(die: Given, count: int, step: int) -> dict[str, Cost]:
+    span = (max(die) - min(die)) // step
+    length, bits = span * count + 1, costs.weight_bits(sum(die.values()), count)
+    if len(die) == span + 1 and max(die.values()) == 1:
+        return {"plain": costs.repeat_plain(length, bits)}
+    by_power = costs.repeat_by_power(span, len(die), count, bits)
+    ways = {"pairs": costs.repeat_by_pairs(len(die), count, bits), "power": by_power}
+    if by_power.steps > TRIFLING + 5 * len(die):
+        terms = len(recurrences.distances(*recurrences.power_equation(die, count, step))) + 1
+        ways["recurrence"] = costs.repeat_by_recurrence(terms, length, bits)
+    if span > GAPPED * len(die):
+        problem = _all_kept(die, count, step)
+        ways["sparse"] = keep_costs.sum_by_sum(problem, bits)._replace(what=costs.SUM)
+        if in_layers := gap_costs.layer_by_layer(problem, ways.values(), _cost_of_layer):
+            ways["layers"] = in_layers._replace(what=costs.SUM)
+    return ways
+
+
+def _all_kept(die: Given, count: int, step: int) -> Keep:
+    faces = sorted(die, reverse=True)
+    return Keep([(count, [die[face] for face in faces])], [(face - faces[-1]) // step for face in faces], 0, count)
+
+
+def _die_of(layer: Keep) -> Weights:
+    ((_, weights),) = layer.groups
+    return dict(sorted(zip(layer.points, weights, strict=True)))
+
+
+def _cost_of_layer(layer: Keep) -> Cost:
+    die = _die_of(layer)
+    ways = _ways_to_repeat(die, layer.keep, sums.step_of(die))
+    return ways[limits.quickest(ways)]
 
 
 def repeat_at_random(die: Given, counts: Given) -> Weights | None:

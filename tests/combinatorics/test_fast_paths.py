@@ -9,10 +9,11 @@ from math import comb, factorial, perm, prod
 import pytest
 from flint import fmpz_poly
 
-from exactdice import Distribution, LimitError, evaluate, raised_limits
+from exactdice import Distribution, LimitError, evaluate, limits, raised_limits
 from exactdice.combinatorics import (
     ends,
     fold,
+    gap_costs,
     gaps,
     keep,
     keep_methods,
@@ -103,6 +104,27 @@ def test_many_large_rerolled_dice_are_little_work():
     with Budget(500_000):
         found = evaluate("400d100ro1")
     assert found.probability(402) == Fraction(400 * 101 + comb(400, 2) * 101**2, 100**800)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_like_dice_added_up_layer_by_layer(seed, monkeypatch):
+    monkeypatch.setattr(gap_costs, "_A_HAND", 0)
+    monkeypatch.setattr(limits, "cheapest", lambda ways: "layers")
+    rng = random.Random(seed)
+    step, count = rng.choice([1, 1, 3]), rng.randint(1, 5)
+    far = [start + rng.randrange(3) for start in rng.choices([-(10**6), 90, 180, 10**400], k=3)]
+    faces = sorted({step * face - 7 for face in [0, 1, rng.randrange(9), *far]})
+    die = {face: rng.randint(1, 1 + seed % 3) for face in faces}
+    wanted = tallied([(count, list(die.values()))], lambda roll: sum(faces[i] for i in roll))
+    assert same(methods.repeat(die, count), wanted)
+
+
+def test_many_close_faces_and_a_far_one_are_little_work():
+    """Two millions and 20 leave 2 over the lowest for the other 18 dice."""
+    with Budget(50_000):
+        roll = evaluate("20d{1..40, 1000000}")
+    assert roll.probability(2_000_020) == Fraction(comb(20, 2) * (18 + comb(18, 2)), 41**20)
+    assert roll.mean() == 20 * Fraction(820 + 10**6, 41)
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -367,6 +389,7 @@ def test_keeping_layer_by_layer(seed, monkeypatch):
     dice = sum(count for count, _ in groups)
     kept = rng.randint(1, dice)
     skip = rng.randint(0, dice - kept)
+    monkeypatch.setattr(gap_costs, "_A_HAND", 0)
     monkeypatch.setattr(keep_methods, "TRIFLING", 0)
     monkeypatch.setattr(keep_methods, "_FEW_PLACES", 0)
     plan = keep_methods.Plan(keep.Keep(groups, points, skip, kept))
