@@ -5,6 +5,7 @@ sure to sort in order, so a hand keeps a fixed run of places from each, and its 
 keeps. So no polynomial has to span a gap. A plain sum is a keep of all the dice.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise, product
 from math import comb, prod
@@ -63,8 +64,8 @@ def _hand(problem: Keep, layers: Sequence[slice], counts: Sequence[Sequence[int]
     for layer, dice in zip(layers, zip(*counts, strict=True), strict=True):
         size, first = sum(dice), max(skip - above, 0)
         kept = max(min(skip + keep - above, size) - first, 0)
-        own = [(count, weights[layer]) for count, (_, weights) in zip(dice, groups, strict=True) if count]
-        keeps.append(Keep(own, points[layer], first, kept))
+        own = [(count, tuple(weights[layer])) for count, (_, weights) in zip(dice, groups, strict=True) if count]
+        keeps.append(Keep(tuple(own), tuple(points[layer]), first, kept))
         above += size
     return Hand(counts, keeps)
 
@@ -75,11 +76,24 @@ def is_left_to_chance(layer: Keep) -> bool:
 
 
 def layer_by_layer(problem: Keep, sums_of: Callable[[Keep], Weights]) -> Rounds:
-    """A round for each hand. The sums are in no order."""
-    total = Weights()
-    for counts, keeps in hands_of(problem):
+    """A round for each hand. The sums are in no order.
+
+    With three layers or more, many hands keep the same from one. That is held until the last of them has had it.
+    """
+    hands = hands_of(problem)
+    wanted = Counter(layer for hand in hands for layer in hand.keeps)
+    total, held = Weights(), dict[Keep, Weights]()
+
+    def taken(layer: Keep) -> Weights:
+        sums = held.pop(layer, None) or _sums(layer, sums_of)
+        wanted[layer] -= 1
+        if wanted[layer]:
+            held[layer] = sums
+        return sums
+
+    for counts, keeps in hands:
         ways = prod(prod(map(comb, accumulate(own), own)) for own in counts)  # to choose the dice for each layer
-        *shorter, longest = sorted([_sums(layer, sums_of) for layer in keeps], key=len)
+        *shorter, longest = sorted(map(taken, keeps), key=len)
         so_far = {0: ways}
         for sums in shorter:
             so_far = add_pairs({}, so_far, sums)

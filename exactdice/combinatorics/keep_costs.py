@@ -123,7 +123,8 @@ def all_but_ends(problem: Keep, bits: int) -> Cost:
 def mixed_but_ends(problem: Keep, bits: int) -> Cost:
     """As all_but_ends, with a short product for each way to share the dice outside among the kinds.
 
-    One middle of about the average width stands for all those whose ends the nearest dropped dice can show.
+    One middle of about the average width stands for all those whose ends the nearest dropped dice can show. An end face
+    may lie far out, so it counts besides, by the share of middles that have it.
     """
     groups, points, skip, keep = problem
     faces, kinds, most, size = len(points), len(groups), ends.most_outside(problem), skip + keep + problem.dropped
@@ -134,9 +135,11 @@ def mixed_but_ends(problem: Keep, bits: int) -> Cost:
     middle = slice(tops * (tops - 1) // (2 * tops + either), faces - bottoms * (bottoms - 1) // (2 * bottoms + either))
     short_terms = long_terms = 1
     for count, weights in groups:
-        shown = list(compress(points[middle], weights[middle])) or [0]
-        short_terms += min(count, most) * (shown[0] - shown[-1]) // kinds
-        long_terms += count * (shown[0] - shown[-1])
+        own = list(compress(points, weights))
+        shown = list(compress(points[middle], weights[middle])) or own[-1:]
+        span = shown[0] - shown[-1] + 2 * (own[0] - shown[0]) // (tops + 1) + 2 * (shown[-1] - own[-1]) // (bottoms + 1)
+        short_terms += min(count, most) * span // kinds
+        long_terms += count * span
     short_product = flint_steps(short_terms, bits * min(most * kinds, size) // size)
     short = 4 * comb(most + kinds + 1, kinds) + comb(most + kinds, kinds) * short_product / 7
     long = (kinds + 1) * flint_steps(long_terms, bits) / 7 + problem.sums / 10

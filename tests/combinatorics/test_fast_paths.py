@@ -420,6 +420,7 @@ def mean_of_places(dice, skip, kept):
         ([(5, [1, 100, 10_000]), (24, range(1, 11)), (21, range(1, 13))], 0, 44),
         ([(12, [-(10**5), 1, 2, 3, 10**5]), (12, range(1, 7))], 3, 18),
         ([(30, [*range(1, 21), 10**6])], 0, 15),
+        ([(14, [-1000, *range(50, 70), 10_000, 10_001, 10**9])], 0, 12),
         ([(126, [1, 2, 3, 4, 5, 100])], 18, 90),
     ],
 )
@@ -430,10 +431,17 @@ def test_a_few_far_faces_are_little_work(dice, skip, kept):
     assert roll.mean() == mean_of_places(dice, skip, kept)
 
 
-def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for():
-    """They take a few seconds, whichever way."""
-    with pytest.raises(LimitError), Budget(1_000_000):
-        evaluate("{190d{1, 2, 3, 4, 5, 100} + 145d{1, 2, 4, 8, 16, 32, 64}}kh257")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{190d{1, 2, 3, 4, 5, 100} + 145d{1, 2, 4, 8, 16, 32, 64}}kh257",
+        "{47d{-1000, 1, 2, 3, 1000} + 52d6}dh14dl12",
+    ],
+)
+def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for(text):
+    """They take a second or more, whichever way."""
+    with pytest.raises(LimitError), Budget(800_000):
+        evaluate(text)
 
 
 @pytest.mark.parametrize("seed", range(40))
