@@ -257,7 +257,7 @@ def quickest(ways: dict[T, Cost]) -> T:
 
 
 def cheapest(ways: dict[T, Cost]) -> T:
-    """The same, and it is charged for."""
+    """The `quickest` way, once it has been charged for."""
     way = quickest(ways)
     charge(ways[way])
     return way

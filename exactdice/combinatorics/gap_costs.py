@@ -12,17 +12,16 @@ from exactdice.limits import Cost, fits
 
 _MOST_LAYERS = 12
 _MOST_HANDS = 10_000  # which take a third of a second to cost
-_A_HAND = 500  # steps: another way that takes fewer for each hand is not worth weighing against this one
+_MOST_FACES = 2_000_000  # in all the hands
+_A_HAND = 500  # steps, which a hand with a keep to make seldom stays under
 _SAMPLES = 4  # of each layer's keeps that are costed, at most
 _PLANNING = 150  # steps, to choose a way for one of them
 
 
 def layer_by_layer(problem: Keep, others: Iterable[Cost], cost_of: Callable[[Keep], Cost]) -> Cost | None:
-    """None if there is just one layer, or if the hands are too many beside what the `others` take."""
-    if not problem.is_in_order or not 1 < len(gaps.layers_of(problem)) <= _MOST_LAYERS:
-        return None
-    count = gaps.count_hands(problem)
-    if count > _MOST_HANDS or any(cost.steps < _A_HAND * (count + _SAMPLES) and fits(cost) for cost in others):
+    """None if layers do not serve, or if one of the `others` takes less than so many hands would."""
+    count = _count_hands(problem)
+    if not count or any(cost.steps < _A_HAND * (count + _SAMPLES) and fits(cost) for cost in others):
         return None
     hands = [hand.keeps for hand in gaps.hands_of(problem)]
     steps, memory = 0.0, 0.0
@@ -36,10 +35,27 @@ def layer_by_layer(problem: Keep, others: Iterable[Cost], cost_of: Callable[[Kee
     return pairing._replace(steps=pairing.steps + steps, memory=pairing.memory + memory)
 
 
+def least_in_layers(problem: Keep) -> Cost | None:
+    """Just to list the hands, cost them and weigh them. None if layers do not serve."""
+    if count := _count_hands(problem):
+        return Cost(KEEP, 100 * count)
+    return None
+
+
+def _count_hands(problem: Keep) -> int:
+    """0 unless the faces are in order and fall in a few layers, and the hands are few enough to list."""
+    if not problem.is_in_order or not 1 < len(gaps.layers_of(problem)) <= _MOST_LAYERS:
+        return 0
+    count = gaps.count_hands(problem)
+    if count > _MOST_HANDS or count * len(problem.groups) * len(problem.points) > _MOST_FACES:
+        return 0
+    return count
+
+
 def _pairing(problem: Keep, hands: Sequence[Sequence[Keep]]) -> Cost:
     """Each hand is weighed, and adds every sum of one layer to every sum of the others.
 
-    Hands that keep as many dice from each layer as each other have the same sums, which all lie in one stretch.
+    Once it is known how many dice are kept from each layer, the sums all lie in one stretch, whichever the hand.
     """
     bits = pool_bits(problem.groups)
     size = bits + max(problem.points).bit_length()
@@ -52,6 +68,6 @@ def _pairing(problem: Keep, hands: Sequence[Sequence[Keep]]) -> Cost:
     sums = min(sum(stretches.values()), problem.sums, pairs)
     wanted = Counter(layer for hand in hands for layer in hand)
     held = sum(most_sums(layer.points, layer.keep) for layer, times in wanted.items() if times > 1)
-    weighing = len(hands) * (40 + 2 * product_steps(bits))
+    weighing = len(hands) * (40 + 8 * product_steps(bits))
     adding = pairs * (0.2 + size / 4000 + (product_steps(bits) - 1) / 2) + sums / 2
     return Cost(KEEP, weighing + adding, table_bytes(2 * sums + held, size), bits)

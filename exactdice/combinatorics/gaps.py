@@ -21,7 +21,10 @@ class Hand(NamedTuple):
 
 
 def layers_of(problem: Keep) -> list[slice]:
-    """Of faces that are in order. Lone faces in a row that just one kind has stay together, for `sparse`."""
+    """A layer for each close run, of faces that are in order.
+
+    But runs of a single face share a layer, if only one kind of die has them, since `sparse` is quick for those.
+    """
     groups, points, *_ = problem
     runs = close_runs(points)
     layers = runs[:1]

@@ -66,7 +66,8 @@ def by_recurrence(problem: Keep, bits: int) -> Cost:
     if problem.skip:
         solving, held = 3 * solving, 2 * len(problem.points) * problem.sums
     powers = problem.keep * spans.shapes_width * _power_steps(problem, bits)
-    steps = 2 * _counting_ways(problem, bits) + powers + solving + spans.many * problem.sums / 4
+    counting = 2 * _counting_ways(problem, bits) + len(problem.points) * problem.skip * product_steps(bits // 2)
+    steps = counting + powers + solving + spans.many * problem.sums / 4
     return _keeping(problem, bits, steps, held)
 
 
@@ -154,7 +155,7 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
     steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
     each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
     if sparse.is_crowded(problem):
-        return Cost(KEEP, steps + sums * each + problem.sums / 20, held, bits)
+        return Cost(KEEP, steps + sums * each + min(problem.sums, VAST) / 20, held, bits)
     return Cost(KEEP, steps + sums * (each + 0.4), held, bits)
 
 

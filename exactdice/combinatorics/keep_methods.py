@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 from math import comb, gcd
 from typing import NamedTuple, TypeAlias
@@ -20,11 +21,10 @@ _SPARSE = 1000  # points from one face to the next, on average, at which a polyn
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
-_FEW_PLACES = 5  # from one end, which a fold reaches sooner than layers do
 
 
 def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: int) -> Weights:
-    """Weights of the points on the `kept` dice that follow the `skip` best. If they lie far apart, ask a `Plan`."""
+    """Weights of the points on the `kept` dice that follow the `skip` best. The points must lie close together."""
     return Plan(Keep(groups, points, skip, kept)).sums()
 
 
@@ -43,15 +43,26 @@ class Plan:
             origin, step = max(points), -step
         self.problem = Keep(groups, [(point - origin) // step for point in points], skip, kept)
         self.origin, self.step = kept * origin, step
-        self.ways: dict[Way, Cost] = {}
+        self._direct: dict[Way, Cost] = {}
         for way, cost in ways_to_keep(self.problem):
-            self.ways[way] = cost
+            self._direct[way] = cost
             if cost.steps < TRIFLING * len(groups):
-                return
-        if not self.ways and skip + kept <= _FEW_PLACES:
-            return
-        if in_layers := gap_costs.layer_by_layer(self.problem, self.ways.values(), _cost_of_layer):
-            self.ways[_in_layers] = in_layers
+                self.ways = self._direct
+                break
+
+    @cached_property
+    def ways(self) -> dict[Way, Cost]:
+        """With that by layers too, which takes long to cost."""
+        if in_layers := gap_costs.layer_by_layer(self.problem, self._direct.values(), _cost_of_layer):
+            return {**self._direct, _in_layers: in_layers}
+        return self._direct
+
+    @property
+    def worth_of_a_fold(self) -> Cost | None:
+        """How long to try one first, if there is no way but by layers. It is far quicker where the sums are few."""
+        if self._direct:
+            return None
+        return gap_costs.least_in_layers(self.problem)
 
     @property
     def needs_a_fold(self) -> bool:
@@ -63,6 +74,7 @@ class Plan:
         return not any(map(limits.fits, self.ways.values()))
 
     def sums(self, is_paid_for: bool = False) -> Weights:
+        """Unless it needs a fold. The keep of a layer `is_paid_for` with the whole."""
         way = limits.quickest(self.ways) if is_paid_for else limits.cheapest(self.ways)
         rounds = len(self.problem.points)
         if way is _in_layers:

@@ -100,7 +100,7 @@ def _by_pairs(a: Given, b: Given, step: int, bits: int) -> Weights:
 
 
 def _by_runs(a: Given, b: Given, step: int, bits: int) -> Iterator[Weights] | None:
-    """If that is quicker than by pairs. It is charged as those are, since a rehearsal can know nothing of runs."""
+    """None unless this is the quicker. It is charged as the pairs are, since a rehearsal can know nothing of runs."""
     if min(len(a), len(b)) < _MANY_PAIRS:
         return None
     first, second = sums.parted(a, step), sums.parted(b, step)
@@ -112,7 +112,7 @@ def _by_runs(a: Given, b: Given, step: int, bits: int) -> Iterator[Weights] | No
 
 
 def repeat(die: Given, count: int, is_paid_for: bool = False) -> Weights:
-    """The sum of `count` rolls of one die."""
+    """The sum of `count` rolls of one die. That of a layer `is_paid_for` with the whole."""
     step, lowest = sums.step_of(die), min(die)
     if not step or not count:
         return {lowest * count: die[lowest] ** count}

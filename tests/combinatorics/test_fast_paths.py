@@ -391,7 +391,6 @@ def test_keeping_layer_by_layer(seed, monkeypatch):
     skip = rng.randint(0, dice - kept)
     monkeypatch.setattr(gap_costs, "_A_HAND", 0)
     monkeypatch.setattr(keep_methods, "TRIFLING", 0)
-    monkeypatch.setattr(keep_methods, "_FEW_PLACES", 0)
     plan = keep_methods.Plan(keep.Keep(groups, points, skip, kept))
     if len(gaps.layers_of(plan.problem)) > 1 and keep.best_one not in plan.ways:
         plan.ways = {keep_methods._in_layers: plan.ways[keep_methods._in_layers]}
@@ -429,6 +428,20 @@ def test_a_few_far_faces_are_little_work(dice, skip, kept):
     with Budget(150_000):
         roll = evaluate(f"{{{pool}}}dh{skip}kh{kept}")
     assert roll.mean() == mean_of_places(dice, skip, kept)
+
+
+def test_a_few_kept_from_many_hands_are_little_work():
+    dice = [(12, [1, 100, 10_000]), (12, [2, 200, 20_000])]
+    with Budget(30_000):
+        roll = evaluate("{12d{1, 100, 10000} + 12d{2, 200, 20000}}dh10dl10")
+    assert roll.mean() == mean_of_places(dice, 10, 4)
+
+
+@pytest.mark.parametrize("pool", ["900000dFACES", "{900000dFACES + d6}dh6dl2"])
+def test_more_sums_than_a_float_can_count_are_refused(pool):
+    faces = ", ".join(f"10^{power}" for power in range(2, 420, 3))
+    with pytest.raises(LimitError):
+        evaluate(pool.replace("FACES", f"{{{faces}}}"))
 
 
 @pytest.mark.parametrize(
