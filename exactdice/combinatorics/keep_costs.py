@@ -167,13 +167,13 @@ def best_of_mixed(problem: Keep, bits: int) -> Cost:
 
 def all_but_worst(problem: Keep, bits: int) -> Cost:
     """For each face that the best die dropped can show, as best_of_mixed for the dice dropped, but with a division by
-    every kind's faces. Then a long power and product for each kind. The middle one of those faces stands for them all.
+    every kind's faces. Then a long power and product for each kind. The mean of those faces stands for them all.
     """
     groups, points, _, keep = problem
     dropped, kinds = problem.dropped, len(groups)
     size = keep + dropped
     faces = mixed.last_faces(problem.mirrored().groups, len(points), dropped)
-    middle = points[-faces // 2]
+    middle = -(-sum(points[-faces:]) // faces)
     few_dice, divisor_terms, short_terms, long_terms = 0, 0, 1, 1
     for count, weights in groups:
         span = max(max(compress(points, weights)) - middle, 0)

@@ -449,6 +449,7 @@ def test_more_sums_than_a_float_can_count_are_refused(pool):
     [
         "{190d{1, 2, 3, 4, 5, 100} + 145d{1, 2, 4, 8, 16, 32, 64}}kh257",
         "{47d{-1000, 1, 2, 3, 1000} + 52d6}dh14dl12",
+        "{130d{1, 5, 25, 125, 625} + 50d10}kl140",
     ],
 )
 def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for(text):
