@@ -79,6 +79,13 @@ OTHERS = [
     ("let r = 20d20 in highest(r, 3) - lowest(r, 3)", "d20.pool(20)[-1, -1, -1, ..., 1, 1, 1].sum()", None),
     ("{15d{1,100,10000} + 15d6}kh10", "Pool({Die([1, 100, 10000]): 15, d6: 15}).highest(10).sum()", None),
     ("30d{1,5,25,125,625}kh15", "Die([1, 5, 25, 125, 625]).highest(30, 15)", None),
+    (
+        "{12d{0,1,1000000} + 10d20 + 6d6}dh8dl8",
+        "Pool({Die([0, 1, 1000000]): 12, d20: 10, d6: 6})[8:20].sum()",
+        None,
+    ),
+    ("126d{1,2,3,4,5,100}dh18dl18", "Die([1, 2, 3, 4, 5, 100]).middle(126, 90)", None),
+    ("76d{0,1,1000000} + 19d100", "76 @ Die([0, 1, 1000000]) + 19 @ d100", "76 @ H([0, 1, 1000000]) + 19 @ H(100)"),
     ("largest_set({10d6 + 10d8 + 10d10})", "Pool({d6: 10, d8: 10, d10: 10}).largest_count()", None),
     ("20d10!cap2kh5", "d10.explode_to_pool(20, depth=2).highest(5).sum()", None),
     ("largest_set(10d10!cap2)", "d10.explode_to_pool(10, depth=2).largest_count()", None),
