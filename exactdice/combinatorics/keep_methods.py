@@ -155,9 +155,7 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Way, Cost]]:
         return
     if is_gapped := max(points) > GAPPED * len(points):
         if are_alike:
-            yield sparse.sum_by_sum, (cost := keep_costs.sum_by_sum(problem, bits))
-            if cost.steps < problem.sums:  # the other ways all go through every sum, possible or not
-                return
+            yield sparse.sum_by_sum, keep_costs.sum_by_sum(problem, bits)
         elif from_the_best:
             yield mixed.best_of_gapped, keep_costs.best_of_gapped(problem, bits)
         if _is_sparse(points):

@@ -230,10 +230,9 @@ def test_every_algorithm_that_could_be_chosen(seed):
     kept = rng.randint(2, count - 1)
     problem = keep.Keep([(count, faces)], points, 0, kept)
     wanted = tallied(problem.groups, lambda roll: sum(points[face] for face in roll[:kept]))
-    ways = {way for way, _ in keep_methods.ways_to_keep(problem)}
-    assert ways
-    ways |= {keep.best_of_alike, keep.best_by_shifts, places.face_by_face, places.from_the_worst}
-    for way in ways | {mixed.best_of_mixed, mixed.best_of_gapped}:
+    ways = dict(keep_methods.ways_to_keep(problem))
+    assert len(ways) >= 2
+    for way in [*ways, places.face_by_face, places.from_the_worst, mixed.best_of_mixed, mixed.best_of_gapped]:
         *_, total = way(problem)
         assert same(sums.weights_of(total, 0, 1), wanted), way.__name__
 
@@ -428,6 +427,11 @@ def test_a_few_far_faces_are_little_work(dice, skip, kept):
     with Budget(150_000):
         roll = evaluate(f"{{{pool}}}dh{skip}kh{kept}")
     assert roll.mean() == mean_of_places(dice, skip, kept)
+
+
+def test_sums_too_many_to_list_one_by_one_go_into_a_polynomial():
+    roll = evaluate("74d{0, 1001, 2100, 3300, 4999}kh69")
+    assert roll.mean() == mean_of_places([(74, [0, 1001, 2100, 3300, 4999])], 0, 69)
 
 
 def test_a_few_kept_from_many_hands_are_little_work():
