@@ -30,6 +30,11 @@ def product_steps(bits: int) -> int:
     return 1 + words * max(1, 1 << (words.bit_length() // 2)) // 2
 
 
+def tallying_steps(bits: int, size: int) -> float:
+    """To add a product of two weights to a sum's entry in a table. That entry has the `size`, in bits."""
+    return 0.2 + size / 4000 + (product_steps(bits) - 1) / 2
+
+
 def fraction_steps(bits: int) -> float:
     """To reduce a fraction of this size, which Python does in quadratic time."""
     return 2 + (bits / 1000) ** 2

@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from math import prod
+from typing import Any
 
 from exactdice.combinatorics import gaps, sparse
-from exactdice.combinatorics.costs import KEEP, VAST, pool_bits, product_steps, table_bytes
+from exactdice.combinatorics.costs import KEEP, VAST, pool_bits, product_steps, table_bytes, tallying_steps
 from exactdice.combinatorics.keep import Keep
-from exactdice.limits import Cost, fits
+from exactdice.limits import Cost, fits, quickest
 
 _MOST_LAYERS = 12
 _MOST_HANDS = 10_000  # which take a third of a second to cost
@@ -18,7 +19,7 @@ _SAMPLES = 4  # of each layer's keeps that are costed, at most
 _PLANNING = 150  # steps, to choose a way for one of them
 
 
-def layer_by_layer(problem: Keep, others: Iterable[Cost], cost_of: Callable[[Keep], Cost]) -> Cost | None:
+def layer_by_layer(problem: Keep, others: Iterable[Cost], ways_for: Callable[[Keep], dict[Any, Cost]]) -> Cost | None:
     """None if layers do not serve, or if one of the `others` takes less than so many hands would."""
     count = _count_hands(problem)
     if not count or any(cost.steps < _A_HAND * (count + _SAMPLES) and fits(cost) for cost in others):
@@ -28,7 +29,8 @@ def layer_by_layer(problem: Keep, others: Iterable[Cost], cost_of: Callable[[Kee
     for layer in zip(*hands, strict=True):
         keeps = list(filter(gaps.is_left_to_chance, dict.fromkeys(layer)))
         stride = len(keeps) // _SAMPLES + 1
-        for cost in map(cost_of, keeps[stride // 2 :: stride]):
+        for ways in map(ways_for, keeps[stride // 2 :: stride]):
+            cost = ways[quickest(ways)]
             steps += stride * (_PLANNING + cost.steps)
             memory = max(memory, cost.memory)
     pairing = _pairing(problem, hands)
@@ -69,5 +71,5 @@ def _pairing(problem: Keep, hands: Sequence[Sequence[Keep]]) -> Cost:
     wanted = Counter(layer for hand in hands for layer in hand)
     held = sum(most_sums(layer.points, layer.keep) for layer, times in wanted.items() if times > 1)
     weighing = len(hands) * (40 + 8 * product_steps(bits))
-    adding = pairs * (0.2 + size / 4000 + (product_steps(bits) - 1) / 2) + sums / 2
+    adding = pairs * tallying_steps(bits, size) + sums / 2
     return Cost(KEEP, weighing + adding, table_bytes(2 * sums + held, size), bits)

@@ -40,13 +40,17 @@ def layers_of(problem: Keep) -> list[slice]:
 
 def count_hands(problem: Keep) -> int:
     layers = layers_of(problem)
-    return prod(sharings(count, sum(any(weights[layer]) for layer in layers)) for count, weights in problem.groups)
+    return prod(sharings(count, sum(_can_show(weights, layers))) for count, weights in problem.groups)
 
 
 def hands_of(problem: Keep) -> list[Hand]:
     layers = layers_of(problem)
-    each = [_shared(count, [any(weights[layer]) for layer in layers]) for count, weights in problem.groups]
+    each = [_shared(count, _can_show(weights, layers)) for count, weights in problem.groups]
     return [_hand(problem, layers, counts) for counts in product(*each)]
+
+
+def _can_show(weights: Sequence[int], layers: Sequence[slice]) -> list[bool]:
+    return [any(weights[layer]) for layer in layers]
 
 
 def _shared(dice: int, can_show: Sequence[bool]) -> Iterator[list[int]]:
@@ -95,12 +99,16 @@ def layer_by_layer(problem: Keep, sums_of: Callable[[Keep], Weights]) -> Rounds:
         return sums
 
     for counts, keeps in hands:
-        ways = prod(prod(map(comb, accumulate(own), own)) for own in counts)  # to choose the dice for each layer
         *shorter, longest = sorted(map(taken, keeps), key=len)
-        so_far = {0: ways}
+        so_far = {0: prod(map(_ways_to_share, counts))}
         for sums in shorter:
             so_far = add_pairs({}, so_far, sums)
         yield add_pairs(total, so_far, longest)
+
+
+def _ways_to_share(counts: Sequence[int]) -> int:
+    """So many like dice to each layer: each takes its own from among those that it and the layers before it have."""
+    return prod(map(comb, accumulate(counts), counts))
 
 
 def _sums(layer: Keep, sums_of: Callable[[Keep], Weights]) -> Weights:

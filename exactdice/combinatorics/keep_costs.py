@@ -9,7 +9,7 @@ from operator import sub
 from typing import NamedTuple
 
 from exactdice.combinatorics import dealing, ends, mixed, places, sparse
-from exactdice.combinatorics.costs import KEEP, VAST, flint_steps, pool_bits, product_steps, table_bytes
+from exactdice.combinatorics.costs import KEEP, VAST, flint_steps, pool_bits, product_steps, table_bytes, tallying_steps
 from exactdice.combinatorics.keep import Keep, shortest
 from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost
@@ -138,7 +138,8 @@ def mixed_but_ends(problem: Keep, bits: int) -> Cost:
     for count, weights in groups:
         own = list(compress(points, weights))
         shown = list(compress(points[middle], weights[middle])) or own[-1:]
-        span = shown[0] - shown[-1] + 2 * (own[0] - shown[0]) // (tops + 1) + 2 * (shown[-1] - own[-1]) // (bottoms + 1)
+        over, under = own[0] - shown[0], shown[-1] - own[-1]
+        span = shown[0] - shown[-1] + 2 * over // (tops + 1) + 2 * under // (bottoms + 1)
         short_terms += min(count, most) * span // kinds
         long_terms += count * span
     short_product = flint_steps(short_terms, bits * min(most * kinds, size) // size)
@@ -153,7 +154,7 @@ def sum_by_sum(problem: Keep, bits: int) -> Cost:
     sums = min(sharings(problem.keep, faces), VAST)
     size = bits + max(map(abs, problem.points)).bit_length()
     steps = faces * (5 + end * product_steps(bits)) + max(faces - 2, 0) * end * end / 2 * (0.4 + size / 2000)
-    each, held = 0.2 + size / 4000 + (product_steps(bits) - 1) / 2, table_bytes(2 * sums, size)
+    each, held = tallying_steps(bits, size), table_bytes(2 * sums, size)
     if sparse.is_crowded(problem):
         return Cost(KEEP, steps + sums * each + min(problem.sums, VAST) / 20, held, bits)
     return Cost(KEEP, steps + sums * (each + 0.4), held, bits)
@@ -173,10 +174,10 @@ def all_but_worst(problem: Keep, bits: int) -> Cost:
     dropped, kinds = problem.dropped, len(groups)
     size = keep + dropped
     faces = mixed.last_faces(problem.mirrored().groups, len(points), dropped)
-    middle = -(-sum(points[-faces:]) // faces)
+    mean = -(-sum(points[-faces:]) // faces)  # rounded up
     few_dice, divisor_terms, short_terms, long_terms = 0, 0, 1, 1
     for count, weights in groups:
-        span = max(max(compress(points, weights)) - middle, 0)
+        span = max(max(compress(points, weights)) - mean, 0)
         few_dice += min(count, dropped)
         divisor_terms += span
         short_terms += min(count, dropped) * span
@@ -246,8 +247,9 @@ def best_of_gapped(problem: Keep, bits: int) -> Cost:
     faces, kinds = mixed.last_faces(groups, len(points), keep), len(groups)
     sure, stride, terms = mixed.sure_to_reach(groups, len(points)), faces // 3 + 1, 0
     for face in range(faces - 1, 0, -stride):
-        places = keep - sure[face - 1]
-        terms += min(stride, face) * places * min(sparse.most_sums(points[:face], places // 2), VAST)
+        open_places = keep - sure[face - 1]
+        half_way = min(sparse.most_sums(points[:face], open_places // 2), VAST)
+        terms += min(stride, face) * open_places * half_way
     points, short = points[:faces], pool_bits([(min(count, keep), weights) for count, weights in groups])
     sums, size = min(sparse.most_sums(points, keep), VAST), bits + (max(points) - min(points)).bit_length()
     each = (short + 300) / 3000 + kinds * (short / 800) ** 2
@@ -283,7 +285,8 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
                 if has_face:
                     dealt.append(rows[-1])
         longest, length = spread * widths[stop - 1] + 1, spread * sum(widths[start:stop]) / faces + 1
-        states, start = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST), stop
+        start = stop
+        states = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST)
         long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
         if not is_in_order:
             long = 2 * states * short

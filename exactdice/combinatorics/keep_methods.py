@@ -46,14 +46,19 @@ class Plan:
         self._direct: dict[Way, Cost] = {}
         for way, cost in ways_to_keep(self.problem):
             self._direct[way] = cost
-            if cost.steps < TRIFLING * len(groups):
-                self.ways = self._direct
+            if self._is_trifling(cost):
                 break
+
+    def _is_trifling(self, cost: Cost) -> bool:
+        return cost.steps < TRIFLING * len(self.problem.groups)
 
     @cached_property
     def ways(self) -> dict[Way, Cost]:
         """With that by layers too, which takes long to cost."""
-        if in_layers := gap_costs.layer_by_layer(self.problem, self._direct.values(), _cost_of_layer):
+        direct = self._direct.values()
+        if any(map(self._is_trifling, direct)):
+            return self._direct
+        if in_layers := gap_costs.layer_by_layer(self.problem, direct, lambda layer: Plan(layer).ways):
             return {**self._direct, _in_layers: in_layers}
         return self._direct
 
@@ -81,11 +86,6 @@ class Plan:
             rounds = gaps.count_hands(self.problem)
         found = sums.weights_of(finished(way(self.problem), rounds, costs.KEEP), self.origin, self.step)
         return found if self.step > 0 else dict(reversed(found.items()))
-
-
-def _cost_of_layer(layer: Keep) -> Cost:
-    ways = Plan(layer).ways
-    return ways[limits.quickest(ways)]
 
 
 def _in_layers(problem: Keep) -> Rounds:

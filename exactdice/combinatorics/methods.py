@@ -149,7 +149,7 @@ def _ways_to_repeat(die: Given, count: int, step: int) -> dict[str, Cost]:
     if span > GAPPED * len(die):
         problem = _all_kept(die, count, step)
         ways["sparse"] = keep_costs.sum_by_sum(problem, bits)._replace(what=costs.SUM)
-        if in_layers := gap_costs.layer_by_layer(problem, ways.values(), _cost_of_layer):
+        if in_layers := gap_costs.layer_by_layer(problem, ways.values(), _ways_for_layer):
             ways["layers"] = in_layers._replace(what=costs.SUM)
     return ways
 
@@ -164,10 +164,9 @@ def _die_of(layer: Keep) -> Weights:
     return dict(sorted(zip(layer.points, weights, strict=True)))
 
 
-def _cost_of_layer(layer: Keep) -> Cost:
+def _ways_for_layer(layer: Keep) -> dict[str, Cost]:
     die = _die_of(layer)
-    ways = _ways_to_repeat(die, layer.keep, sums.step_of(die))
-    return ways[limits.quickest(ways)]
+    return _ways_to_repeat(die, layer.keep, sums.step_of(die))
 
 
 def repeat_at_random(die: Given, counts: Given) -> Weights | None:

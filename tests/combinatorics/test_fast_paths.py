@@ -457,7 +457,7 @@ def test_more_sums_than_a_float_can_count_are_refused(pool):
     ],
 )
 def test_many_kept_from_mixed_dice_with_faces_far_apart_are_charged_for(text):
-    """They take a second or more, whichever way."""
+    """They take over half a second, whichever way."""
     with pytest.raises(LimitError), Budget(800_000):
         evaluate(text)
 
