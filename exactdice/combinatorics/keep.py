@@ -42,10 +42,15 @@ class Keep(NamedTuple):
         """Whether no face scores more than a better one."""
         return list(self.points) == sorted(self.points, reverse=True)
 
+    def turned(self) -> Keep:
+        """The same dice from the worst up."""
+        groups = [(count, weights[::-1]) for count, weights in self.groups]
+        return Keep(groups, self.points[::-1], self.dropped, self.keep)
+
     def mirrored(self) -> Keep:
-        """The same dice from the worst up, with each face scoring what it falls short of the most by."""
-        top, groups = max(self.points), [(count, weights[::-1]) for count, weights in self.groups]
-        return Keep(groups, [top - point for point in reversed(self.points)], self.dropped, self.keep)
+        """Turned, and with each face scoring what it falls short of the most by."""
+        top, (groups, points, skip, keep) = max(self.points), self.turned()
+        return Keep(groups, [top - point for point in points], skip, keep)
 
 
 def digit_bits(groups: Sequence[Group]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, compress, groupby
 from math import comb, log2, prod
 from operator import sub
@@ -257,6 +257,36 @@ def best_of_gapped(problem: Keep, bits: int) -> Cost:
     return Cost(KEEP, steps, table_bytes((2 + min(kinds, keep)) * sums, size), bits)
 
 
+class LikeFaces(NamedTuple):
+    """Faces in a row, from `start` to before `stop`, at which `places` has as many states, by the dice left.
+
+    Those differ in so many `kinds` of dice. `dealt` has the length of a row for each kind that has these faces.
+    """
+
+    start: int
+    stop: int
+    states: int
+    kinds: int
+    dealt: list[int]
+
+
+def like_faces(problem: Keep) -> Iterator[LikeFaces]:
+    groups, points, skip, keep = problem
+    start, end, counts = 0, skip + keep, tuple(count for count, _ in groups)
+    shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
+    own_faces = [list(compress(range(len(points)), weights)) or [0] for _, weights in groups]
+    for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
+        counts, rows, dealt = dealing.gone_home(counts, homes), [], []
+        for count, own, has_face in zip(counts, own_faces, has, strict=True):
+            if count and (has_face or own[0] < start < own[-1]):
+                rows.append(min(count + 1, end))
+                if has_face:
+                    dealt.append(rows[-1])
+        stop, states = start + len(list(run)), min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST)
+        yield LikeFaces(start, stop, states, len(rows), dealt)
+        start = stop
+
+
 def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     """A state for each way to have placed so many of each kind of die. Those among the kept places are long numbers.
 
@@ -265,29 +295,18 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     the one before lengthens every state in full. FLINT shifts a long row of those in twice the room.
     """
     groups, points, skip, keep = problem
-    end, counts = skip + keep, tuple(count for count, _ in groups)
-    spread = spread or keep
+    end, spread = skip + keep, spread or keep
     sums, short = spread * max(points) + 1, places.state_bits(problem, bits)
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
     is_in_order, scratch = problem.is_in_order, 1
-    if not is_in_order and min(end, max(counts)) >= _LONG_ROW:
+    if not is_in_order and min(end, max(count for count, _ in groups)) >= _LONG_ROW:
         scratch = 2
-    steps, memory, start = sums / 4, 0.0, 0
-    shown = zip(*[map(bool, weights) for _, weights in groups], strict=True)
-    own_faces = [list(compress(range(len(points)), weights)) or [0] for _, weights in groups]
+    steps, memory = sums / 4, 0.0
     widths = list(map(sub, accumulate(points, max), accumulate(points, min)))  # of the faces so far
-    for (homes, has), run in groupby(zip(dealing.homes_by_face(groups), shown, strict=True)):
-        stop = start + (faces := len(list(run)))  # these faces all have the same states
-        counts, rows, dealt = dealing.gone_home(counts, homes), [], []
-        for count, own, has_face in zip(counts, own_faces, has, strict=True):
-            if count and (has_face or own[0] < start < own[-1]):
-                rows.append(min(count + 1, end))
-                if has_face:
-                    dealt.append(rows[-1])
+    for start, stop, states, kinds, dealt in like_faces(problem):
+        faces = stop - start
         longest, length = spread * widths[stop - 1] + 1, spread * sum(widths[start:stop]) / faces + 1
-        start = stop
-        states = min(prod(rows), comb(end - 1 + len(rows), len(rows)), VAST)
-        long = states * min(1, keep * len(rows) / end) * short  # bits for each sum
+        long = states * min(1, keep * kinds / end) * short  # bits for each sum
         if not is_in_order:
             long = 2 * states * short
         steps += faces * (len(groups) + adding)

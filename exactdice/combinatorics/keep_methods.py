@@ -35,9 +35,7 @@ class Plan:
     """
 
     def __init__(self, asked: Keep) -> None:
-        groups, points, skip, kept = asked
-        if skip > asked.dropped:
-            groups, points, skip = [(count, weights[::-1]) for count, weights in groups], points[::-1], asked.dropped
+        groups, points, skip, kept = asked.turned() if asked.skip > asked.dropped else asked
         origin, step = min(points), gcd(*[point - points[0] for point in points]) or 1
         if points[0] < points[-1]:
             origin, step = max(points), -step

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice, product
 from math import gcd
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics import (
@@ -21,6 +22,7 @@ from exactdice.combinatorics import (
     recurrences,
     runs,
     sets,
+    showing,
     sparse,
     sums,
 )
@@ -30,6 +32,7 @@ from exactdice.combinatorics.sums import Given, Weights
 from exactdice.limits import Cost
 
 T = TypeVar("T")
+Reading: TypeAlias = Callable[[], Iterable[Weights]]  # the last is the answer
 
 _LONG = 100  # outcomes, from which FLINT multiplies by FFT
 _SHORT = 1000  # and up to which a roll is tried for running sums
@@ -38,7 +41,8 @@ _FEW_TERMS = 30  # each of which is a pass over the other roll
 _MANY_PAIRS = 30  # for each outcome, from which it pays to look for close runs
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
-_TERMS_A_DIE = 25  # in the polynomials for runs, beyond which a fold finds them quicker
+_FAR = 2  # points for each face that there is, beyond which one may be too far to be packed with the others
+_MOST_FAR = 10  # such points, each of which doubles the states
 TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -213,24 +217,38 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
     return finished(sets.of_kept(plans[limits.cheapest(ways)]), kept, costs.READ)
 
 
-def number_of_sets(count: int, sides: int, size: int) -> Weights | None:
-    """Among fair dice. None if a fold looks quicker."""
-    cost = reading_costs.number_of_sets(count, sides, size)
-    if reading_costs.folded_number_of_sets(count, sides, size).steps < cost.steps:
-        return None
-    limits.charge(cost)
-    return sets.number_of_sets(count, sides, size)
+def points_of_sets(problem: Keep, size: int) -> Weights | None:
+    """Of the faces that at least so many kept dice show. None if that is over a limit, or if many points are far."""
+    (count, weights), faces = problem.groups[0], len(problem.points)
+    ways: dict[Reading, Cost] = {}
+    if problem.keep == count and len(problem.groups) == len(set(weights)) == 1 and set(problem.points) == {1}:
+        ways[lambda: [sets.number_of_sets(count, faces, size)]] = reading_costs.number_of_sets(count, faces, size)
+    far = sorted({point for point in problem.points if abs(point) > _FAR * faces}, key=abs, reverse=True)
+    if len(far) <= _MOST_FAR:
+        for plan, farthest in product([problem, problem.turned()], range(len(far) + 1)):
+            packed = showing.packing(plan, size, frozenset(far[:farthest]))
+            way = partial(showing.points_of_sets, plan, size, packed)
+            ways[way] = reading_costs.points_of_sets(plan, size, packed)
+    return _by_quickest(ways, faces)
 
 
-def longest_run(groups: Sequence[Group], faces: Sequence[int], skip: int, kept: int) -> Weights | None:
-    """Among the `kept` dice. None if some are lost at both ends, or if faces of many weights make a fold quicker."""
-    problem = Keep(groups, faces, skip, kept)
-    if skip:
-        problem = problem.mirrored()
-    if problem.skip or runs.most_terms(groups) > _TERMS_A_DIE * kept:
+def longest_run(problem: Keep) -> Weights | None:
+    """Among the kept dice, whose points are their faces. None if that is over a limit."""
+    ways: dict[Reading, Cost] = {}
+    from_the_end = problem.turned() if problem.skip else problem
+    if not from_the_end.skip:
+        ways[partial(runs.longest_run, from_the_end)] = reading_costs.longest_run(from_the_end)
+    if all(cost.steps > _LITTLE for cost in ways.values()):
+        for plan in problem, problem.turned():
+            ways[partial(showing.longest_run, plan)] = reading_costs.longest_run_shown(plan)
+    return _by_quickest(ways, len(problem.points))
+
+
+def _by_quickest(ways: dict[Reading, Cost], rounds: int) -> Weights | None:
+    """None if no way fits. A fold is charged only as it goes, so it may yet get through."""
+    if not any(map(limits.fits, ways.values())):
         return None
-    limits.charge(reading_costs.longest_run(problem))
-    return finished(runs.longest_run(problem), min(kept, len(faces)), costs.READ)
+    return finished(limits.cheapest(ways)(), rounds, costs.READ)
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:

@@ -84,7 +84,7 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
     last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups), strict=True)):
         if homes != settled:
-            states, counts, settled = _merged(states, homes), gone_home(counts, homes), homes
+            states, counts, settled = merged(states, homes), gone_home(counts, homes), homes
         lowered = most * max(least - point, 0)
         for left, sums in states.items():
             if shift := bits * (lowered + (point - last) * worth[min(sum(left) - after, keep)]):
@@ -99,7 +99,7 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[in
         yield most * least, filled
 
 
-def _merged(states: States, homes: list[int]) -> States:
+def merged(states: States, homes: list[int]) -> States:
     found: States = defaultdict(int)
     for left, sums in states.items():
         found[gone_home(left, homes)] += sums

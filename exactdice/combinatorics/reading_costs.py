@@ -1,9 +1,10 @@
 """What it takes to read a pool: sets, runs, listed rolls, hands of cards and folds. As in `costs`, it is measured."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from math import comb, log2
 
-from exactdice.combinatorics import fold, runs
+from exactdice.combinatorics import fold, keep_costs, runs, showing
 from exactdice.combinatorics.costs import (
     KEEP,
     LISTING,
@@ -40,10 +41,34 @@ def number_of_sets(count: int, sides: int, size: int) -> Cost:
     return Cost(READ, steps, table_bytes(held, bits), bits)
 
 
-def folded_number_of_sets(count: int, sides: int, size: int) -> Cost:
-    """Roughly. At each face but the last two, the dice lie before it, on it or after it, for each number so far."""
-    moves = count + max(sides - 2, 0) * count * count * min(sides, count // size + 1) / 8
-    return Cost(READ, 50 * sides + moves * product_steps(weight_bits(sides, count)))
+def points_of_sets(problem: Keep, enough: int, packed: "showing.Packing") -> Cost:
+    """Each far point that has been passed doubles the states."""
+    passed = accumulate([point in packed.far for point in problem.points], initial=0)
+    return _showing(problem, enough, packed.length, [2**far for far in passed])
+
+
+def longest_run_shown(problem: Keep) -> Cost:
+    """A state for each length of the run in hand, and a digit for each length of the longest."""
+    lengths = showing.runs_in_hand(problem)
+    return _showing(problem, 1, max(lengths) + 1, [1 + length for length in [0, *lengths]])
+
+
+def _showing(problem: Keep, enough: int, digits: int, states: Sequence[int]) -> Cost:
+    """Each of the `states` before a face has a table by the dice left. For each kind of die that has the face, an entry
+    takes a few passes, one more for each die short of `enough`, and an addition for half of the others in its row.
+    """
+    bits, end = pool_bits(problem.groups), problem.skip + problem.keep
+    size, steps, memory = min(digits * (bits + 4), VAST), 0.0, 0
+    for start, stop, entries, kinds, dealt in keep_costs.like_faces(problem):
+        faces, passes = stop - start, 1 + len(dealt)
+        steps += faces * (15 + bool(problem.skip) * entries * passes / 3)
+        if problem.skip:  # only those in the kept places have digits
+            entries = min(entries, entries * problem.keep * kinds // end + 1)
+        each = passes * (0.6 + size / 30_000) + sum(dealt) * (0.01 + size / 800_000)
+        each += len(dealt) * (enough - 1) * (0.5 + size / 5000)
+        steps += sum(states[start:stop]) * (18 + entries * each)
+        memory = max(memory, table_bytes(2 * max(states[start : stop + 1]) * entries, size))
+    return Cost(READ, steps, max(memory, table_bytes(states[-1] * digits, bits)), bits)
 
 
 def largest_kept_set(problem: Keep) -> Cost:
@@ -73,7 +98,7 @@ def longest_run(problem: Keep) -> Cost:
     length, or for each face too if dice are dropped, and then the rolls for each term are a sum over the kept places.
     """
     groups, faces, _, keep = problem
-    lengths, terms, bits = min(keep, len(faces)), runs.most_terms(groups), pool_bits(groups)
+    lengths, terms, bits = min(keep, len(faces)), min(runs.most_terms(groups), VAST), pool_bits(groups)
     steps = len(faces) * lengths * (3 + terms * min(terms, lengths) / 3000 + terms / 100)
     weighed, held = lengths * terms, terms
     if keep < sum(count for count, _ in groups):

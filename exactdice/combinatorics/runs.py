@@ -53,7 +53,7 @@ def longest_run(problem: Keep) -> Iterator[Weights]:
     powers, meanings = _powers(groups)
     counts, one = [count for count, _ in groups], fmpz_poly([1])
     shows = [one.left_shift(power) - 1 for power in powers]
-    follows = [False, *[above - face == 1 for above, face in pairwise(faces)]]
+    follows = [False, *[abs(one - other) == 1 for one, other in pairwise(faces)]]
     rolls = [prod(map(pow, within, counts)) for within in meanings]
     keeping = list(_keeping(problem, powers, meanings)) if keep < sum(counts) else []
     runs = dict(enumerate(shows))  # by last face, each run of m + 1 that the dice allow

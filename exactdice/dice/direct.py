@@ -7,10 +7,22 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import methods
+from exactdice.combinatorics.keep import Keep
 from exactdice.dice import costs, symbols
 from exactdice.dice.distribution import Distribution, tally
 from exactdice.dice.outcomes import Outcome
-from exactdice.dice.queries import Asks, Query, Sift, Sifts, View, check_keeping, check_order, has_sifts, window
+from exactdice.dice.queries import (
+    Asks,
+    Query,
+    Sift,
+    Sifts,
+    View,
+    check_keeping,
+    check_order,
+    has_sifts,
+    points_of,
+    window,
+)
 from exactdice.dice.records import fields_of
 from exactdice.dice.stages import Makeup, Pools
 from exactdice.dice.weighing import Weighted, by_face
@@ -28,7 +40,7 @@ def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
     if own.drawn and view.cuts:
         return None
     if has_sifts(view.cuts):
-        return _number_of_sets(own, view, query)
+        return _of_sifted(own, view, query)
     if own.drawn:
         return _of_cards(*own.groups[0], query)
     return _of_dice(own, view, query)
@@ -58,12 +70,18 @@ def _wins(first: Makeup, second: Makeup) -> Distribution | None:
     return Distribution.in_order(methods.wins(*groups))
 
 
-def _number_of_sets(dice: Makeup, view: View, query: Query) -> Distribution | None:
-    match view.cuts, dice.groups:
-        case [Sift(sifts=Sifts.SETS, by=size)], [(count, die)] if query.asks is Asks.SIZE:
-            if len(set(die.values())) == 1 and (found := methods.number_of_sets(count, len(die), size)):
-                return Distribution.in_order(found)
-    return None
+def _of_sifted(dice: Makeup, view: View, query: Query) -> Distribution | None:
+    """If keeps are followed by one sift that goes face by face, and what that leaves is added up."""
+    (*keeps, last), size = view.cuts, sum(count for count, _ in dice.groups)
+    if has_sifts(tuple(keeps)) or last.sifts is not Sifts.SETS:
+        return None
+    (skip, kept), (faces, groups) = window(keeps, size), by_face(dice.groups)
+    if not kept or not (points := points_of(query, faces)):
+        return None
+    if keeps:
+        check_order(faces)
+    found = methods.points_of_sets(Keep(groups, points, skip, kept), last.by)
+    return Distribution.in_order(found) if found else None
 
 
 def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
@@ -101,7 +119,7 @@ def _of_dice(dice: Makeup, view: View, query: Query) -> Distribution | None:
     if query.asks is Asks.LARGEST_SET:
         found = methods.largest_set(groups, skip, kept)
     elif all(type(face) is int for face in faces):
-        found = methods.longest_run(groups, faces, skip, kept)
+        found = methods.longest_run(Keep(groups, faces, skip, kept))
     return Distribution.in_order(found) if found else None
 
 

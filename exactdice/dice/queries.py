@@ -150,6 +150,15 @@ def stand_in(answer: Outcome, edges: Sequence[int]) -> Outcome:
     return edges[0] - 1
 
 
+def points_of(query: Query, faces: Sequence[Outcome]) -> list[int]:
+    """What a die of each face adds to the answer. Empty unless that is a sum of whole numbers."""
+    if query.asks is Asks.SIZE:
+        return [1] * len(faces)
+    if query.asks is not Asks.TOTAL or not all(type(face) is int for face in faces):
+        return []
+    return [query.score(face) if query.score else face for face in faces]
+
+
 def _run(state: tuple[Any, int, int], face: Outcome, count: int) -> tuple[Any, int, int]:
     last, length, best = state
     if last is None or abs(whole_number(face, "a face in a run") - last) != 1:

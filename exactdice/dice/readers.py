@@ -9,7 +9,7 @@ from exactdice.combinatorics.fold import Reader
 from exactdice.combinatorics.keep import Group, digit_bits
 from exactdice.combinatorics.reading_costs import gain_by_carrying
 from exactdice.dice.outcomes import Outcome, checked
-from exactdice.dice.queries import Asks, Query, Window, fold_for, run_without, stand_in
+from exactdice.dice.queries import Asks, Query, Window, fold_for, points_of, run_without, stand_in
 
 _SMALL = 10  # points from one face to the next, on average
 _PAST = object()  # the state of a count after its last face
@@ -77,7 +77,7 @@ def folded(
     carried, readers = _carried(dice.groups, faces, asked), []
     for place, (flow, query) in enumerate(asked):
         if place == carried:
-            readers.append(_adding(flow, _points(query, faces)))
+            readers.append(_adding(flow, points_of(query, faces)))
         else:
             readers.append(_reading(flow, query, faces, upward))
     for states, weight in methods.fold(dice, [reader for reader, _ in readers]).items():
@@ -86,7 +86,7 @@ def folded(
 
 def _while_scoring(flow: Flow, query: Query, faces: Sequence[Outcome]) -> Flow:
     """A count is done with the last face that scores, so the rolls need not be followed past it for its sake."""
-    points = _points(query, faces) if query.score and flow.most else []
+    points = points_of(query, faces) if query.score and flow.most else []
     if not points or points[-1] or min(points) < 0:
         return flow
     last = max((face for face, point in enumerate(points) if point), default=0)
@@ -146,7 +146,7 @@ def _gain(groups: Sequence[Group], faces: Sequence[Outcome], asked: Asked, place
     flow, query = asked[place]
     if not flow.most or _is_one_compared_die(flow, query):
         return 0
-    points = _points(query, faces)
+    points = points_of(query, faces)
     if not points or (min(points) < 0 and not flow.exact):
         return 0
     span = max(points) - min(points) if flow.exact else max(points)
@@ -169,12 +169,3 @@ def _faces_shown(flow: Flow, query: Query) -> int:
     if query.asks not in (Asks.TOTAL, Asks.DICE, Asks.FOLD) or query.score or _is_one_compared_die(flow, query):
         return 0
     return flow.most
-
-
-def _points(query: Query, faces: Sequence[Outcome]) -> list[int]:
-    """What a die of each face adds to the answer. Empty unless that is a sum of whole numbers."""
-    if query.asks is Asks.SIZE:
-        return [1] * len(faces)
-    if query.asks is not Asks.TOTAL or not all(type(face) is int for face in faces):
-        return []
-    return [query.score(face) if query.score else face for face in faces]

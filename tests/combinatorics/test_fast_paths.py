@@ -24,6 +24,7 @@ from exactdice.combinatorics import (
     recurrences,
     runs,
     sets,
+    showing,
     spans,
     sparse,
     sums,
@@ -638,6 +639,56 @@ def test_longest_run(seed):
     assert same(found, tallied(groups, lambda roll: longest_run([faces[i] for i in roll[:kept]])))
 
 
+def any_places(rng):
+    """Of nested dice or of any others, from either end."""
+    faces, kinds = sorted(rng.sample(range(-3, 6), rng.randint(3, 7)), reverse=rng.random() < 0.7), rng.randint(1, 3)
+    nested = [[0] * kind + [1] * (len(faces) - kind) for kind in range(kinds)]
+    groups = [(rng.randint(1, 7 // kinds), rng.choice([die, weights(rng, len(faces))])) for die in nested]
+    size = sum(count for count, _ in groups)
+    skip = rng.choice([0, rng.randrange(size)])
+    return keep.Keep(groups, faces, skip, rng.choice([size - skip, rng.randint(1, size - skip)]))
+
+
+def read_off(problem, rule):
+    groups, points, skip, kept = problem
+    return tallied(groups, lambda roll: rule([points[face] for face in roll[skip : skip + kept]]))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_longest_run_in_any_places(seed):
+    problem = any_places(random.Random(seed))
+    *_, found = showing.longest_run(problem)
+    assert same(found, read_off(problem, longest_run))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("enough", [1, 2, 3])
+def test_the_points_of_sets_in_any_places(seed, enough):
+    rng = random.Random(seed)
+    problem = any_places(rng)
+    far = frozenset(rng.sample(problem.points, rng.randint(0, 2)))
+    *_, found = showing.points_of_sets(problem, enough, showing.packing(problem, enough, far))
+    assert same(found, read_off(problem, lambda dice: sum(face for face, n in Counter(dice).items() if n >= enough)))
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("unique({})", lambda dice: sum(set(dice))),
+        ("size(unique({}))", lambda dice: len(set(dice))),
+        ("unique({})cs>=3f<0", lambda dice: sum((face >= 3) - (face < 0) for face in set(dice))),
+        ("sets({}, 2)", lambda dice: sum(n >= 2 for n in Counter(dice).values())),
+        ("sets({}, 7)", lambda dice: sum(n >= 7 for n in Counter(dice).values())),
+        ("longest_run({})", longest_run),
+    ],
+)
+@pytest.mark.parametrize(("cuts", "skip", "kept"), [("", 0, 7), ("kh4", 0, 4), ("kl5", 2, 5), ("dh1dl2", 1, 4)])
+def test_what_is_read_face_by_face_from_unlike_dice(text, rule, cuts, skip, kept):
+    problem = keep.Keep([(4, [1, 0, 2, 0, 1, 1]), (3, [0, 1, 1, 1, 1, 0])], [9000, 4, 3, 2, 1, -50], skip, kept)
+    found = evaluate(text.format("{4d{9000, 3, 3, 1, -50} + 3d4}" + cuts))
+    assert found == Distribution(read_off(problem, rule))
+
+
 @pytest.mark.parametrize("read", [largest_set, longest_run])
 @pytest.mark.parametrize(
     ("cuts", "places"), [("", slice(9)), ("kh5", slice(5)), ("kl6", slice(3, 9)), ("dh1dl2", slice(1, 7))]
@@ -648,7 +699,17 @@ def test_sets_and_runs_of_mixed_dice_from_either_end(read, cuts, places):
     assert found == Distribution(tallied(groups, lambda roll: read(roll[places])))
 
 
-@pytest.mark.parametrize("text", ["largest_set(60d10kh40)", "longest_run(60d20kl40)", "longest_run({30d12 + 30d20})"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "largest_set(60d10kh40)",
+        "longest_run(60d20kl40)",
+        "longest_run({30d12 + 30d20})",
+        "longest_run(90d10dh1dl11)",
+        "size(unique(109d10kh75))",
+        "unique({5d100 + 13d6 + 15d{1, 2}})",
+    ],
+)
 def test_sets_and_runs_of_kept_or_mixed_dice_take_no_fold(text):
     with Budget(30_000):
         assert evaluate(text).at_least(1) == 1
