@@ -1,13 +1,14 @@
 """Questions on pools that need no fold: sets and runs, every roll of like dice, hands of cards, and pairing off."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import combinations_with_replacement
 from typing import Any
 
 from exactdice import limits
-from exactdice.combinatorics import methods
+from exactdice.combinatorics import keep_methods, methods
 from exactdice.combinatorics.keep import Keep
+from exactdice.combinatorics.sums import Weights
 from exactdice.dice import costs, symbols
 from exactdice.dice.distribution import Distribution, tally
 from exactdice.dice.outcomes import Outcome
@@ -25,7 +26,7 @@ from exactdice.dice.queries import (
 )
 from exactdice.dice.records import fields_of
 from exactdice.dice.stages import Makeup, Pools
-from exactdice.dice.weighing import Weighted, by_face
+from exactdice.dice.weighing import Weighted, by_face, by_points
 
 _PATTERNS = Asks.LARGEST_SET, Asks.LONGEST_RUN
 
@@ -73,15 +74,29 @@ def _wins(first: Makeup, second: Makeup) -> Distribution | None:
 def _of_sifted(dice: Makeup, view: View, query: Query) -> Distribution | None:
     """If keeps are followed by one sift that goes face by face, and what that leaves is added up."""
     (*keeps, last), size = view.cuts, sum(count for count, _ in dice.groups)
-    if has_sifts(tuple(keeps)) or last.sifts is not Sifts.SETS:
+    if has_sifts(tuple(keeps)) or last.sifts not in (Sifts.SETS, Sifts.ONLY):
         return None
     (skip, kept), (faces, groups) = window(keeps, size), by_face(dice.groups)
     if not kept or not (points := points_of(query, faces)):
         return None
     if keeps:
         check_order(faces)
-    found = methods.points_of_sets(Keep(groups, points, skip, kept), last.by)
+    problem, found = Keep(groups, points, skip, kept), None
+    if last.sifts is Sifts.SETS:
+        found = methods.points_of_sets(problem, last.by)
+    elif kept < size and all(type(face) is int for face in faces):
+        found = _of_those_that_pass(problem, list(map(last.by, faces)))
     return Distribution.in_order(found) if found else None
+
+
+def _of_those_that_pass(problem: Keep, passes: Sequence[object]) -> Weights | None:
+    """A die that fails is as one that scores nothing, so this is a keep like any other. None if it is over a limit."""
+    points = [point if is_passed else 0 for point, is_passed in zip(problem.points, passes, strict=True)]
+    points, groups = by_points(points, problem.groups)
+    plan = keep_methods.Plan(problem._replace(groups=groups, points=points))
+    if any(map(limits.fits, plan.ways.values())):
+        return plan.sums()
+    return None
 
 
 def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:

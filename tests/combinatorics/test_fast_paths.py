@@ -9,7 +9,7 @@ from math import comb, factorial, perm, prod
 import pytest
 from flint import fmpz_poly
 
-from exactdice import Distribution, LimitError, evaluate, limits, raised_limits
+from exactdice import Distribution, LimitError, evaluate, limits, pool, raised_limits
 from exactdice.combinatorics import (
     ends,
     fold,
@@ -680,6 +680,11 @@ def test_the_points_of_sets_in_any_places(seed, enough):
         ("sets({}, 2)", lambda dice: sum(n >= 2 for n in Counter(dice).values())),
         ("sets({}, 7)", lambda dice: sum(n >= 7 for n in Counter(dice).values())),
         ("longest_run({})", longest_run),
+        ("only({}, >= 3)", lambda dice: sum(face for face in dice if face >= 3)),
+        ("only({}, < 4)", lambda dice: sum(face for face in dice if face < 4)),
+        ("only({}, 5)", lambda dice: 0),
+        ("size(only({}, {{1, 3}}))", lambda dice: dice.count(1) + dice.count(3)),
+        ("only({}, != 3)cs>=2f1", lambda dice: sum((face >= 2) - (face == 1) for face in dice if face != 3)),
     ],
 )
 @pytest.mark.parametrize(("cuts", "skip", "kept"), [("", 0, 7), ("kh4", 0, 4), ("kl5", 2, 5), ("dh1dl2", 1, 4)])
@@ -687,6 +692,25 @@ def test_what_is_read_face_by_face_from_unlike_dice(text, rule, cuts, skip, kept
     problem = keep.Keep([(4, [1, 0, 2, 0, 1, 1]), (3, [0, 1, 1, 1, 1, 0])], [9000, 4, 3, 2, 1, -50], skip, kept)
     found = evaluate(text.format("{4d{9000, 3, 3, 1, -50} + 3d4}" + cuts))
     assert found == Distribution(read_off(problem, rule))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_kept_dice_that_pass_a_test(seed):
+    rng = random.Random(seed)
+    groups, _, skip, kept = any_places(rng)
+    faces = sorted(rng.sample([-70, -2, -1, 1, 2, 3, 4, 5, 6, 100, 10**6], len(groups[0][1])), reverse=True)
+    passing, size = rng.sample(faces, rng.randint(1, len(faces))), sum(count for count, _ in groups)
+    dice = [
+        pool(count, Distribution({face: w for face, w in zip(faces, own, strict=True) if w})) for count, own in groups
+    ]
+    found = sum(dice[1:], dice[0]).drop_highest(skip).drop_lowest(size - skip - kept).only(set(passing)).total()
+    wanted = read_off(keep.Keep(groups, faces, skip, kept), lambda roll: sum(face for face in roll if face in passing))
+    assert found == Distribution(wanted)
+
+
+def test_the_kept_dice_that_pass_a_test_take_no_fold():
+    with Budget(100_000):
+        assert evaluate("only({35d10 + 29d20}kh40, >= 3)").at_most(0) == Fraction(2, 10) ** 35 * Fraction(2, 20) ** 29
 
 
 @pytest.mark.parametrize("read", [largest_set, longest_run])
