@@ -1,14 +1,17 @@
-"""What it takes to add up dice layer by layer, from what some of the layers take."""
+"""What it takes to add up dice with far faces: layer by layer, or face by face across the gaps."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from math import prod
-from typing import Any
+from itertools import pairwise, product
+from math import gcd, prod
+from operator import ne
+from typing import Any, NamedTuple
 
-from exactdice.combinatorics import gaps, sparse
+from exactdice.combinatorics import gaps, keep_costs, places, sparse
 from exactdice.combinatorics.costs import KEEP, VAST, pool_bits, product_steps, table_bytes, tallying_steps
 from exactdice.combinatorics.keep import Keep
+from exactdice.combinatorics.sums import sharings
 from exactdice.limits import Cost, fits, quickest
 
 _MOST_LAYERS = 12
@@ -35,13 +38,6 @@ def layer_by_layer(problem: Keep, others: Iterable[Cost], ways_for: Callable[[Ke
             memory = max(memory, cost.memory)
     pairing = _pairing(problem, hands)
     return pairing._replace(steps=pairing.steps + steps, memory=pairing.memory + memory)
-
-
-def least_in_layers(problem: Keep) -> Cost | None:
-    """Just to list the hands, cost them and weigh them. None if layers do not serve."""
-    if count := _count_hands(problem):
-        return Cost(KEEP, 100 * count)
-    return None
 
 
 def _count_hands(problem: Keep) -> int:
@@ -73,3 +69,58 @@ def _pairing(problem: Keep, hands: Sequence[Sequence[Keep]]) -> Cost:
     weighing = len(hands) * (40 + 8 * product_steps(bits))
     adding = pairs * tallying_steps(bits, size) + sums / 2
     return Cost(KEEP, weighing + adding, table_bytes(2 * sums + held, size), bits)
+
+
+def across_gaps(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Cost:
+    """As `keep_costs.face_by_face`, with a table of states for each sum of the gaps so far.
+
+    A table has only some of the states, and the fewer the more gaps there are. Nor can they all outnumber the hands.
+    """
+    near, bits, spread = places.closed_up(problem, far), pool_bits(problem.groups), max(worth) - min(worth)
+    short, sums = places.state_bits(near, bits), min(spread * near.points[0] + 1, VAST)
+    stretches, steps, memory = list(_stretches(problem, worth, far)), 0.0, 0
+    for like, (passed, stretch) in product(keep_costs.like_faces(near), enumerate(stretches)):
+        if not (points := near.points[max(like.start, stretch.start) : min(like.stop, stretch.stop)]):
+            continue
+        most = max(min(stretch.hands, like.states * stretch.tables), like.states)
+        states = max(min(stretch.hands, like.states * stretch.tables / (1 + passed)), like.states)
+        size = short * min(1, near.keep * like.kinds / (near.skip + near.keep))  # bits for each sum
+        length = min(spread * (near.points[0] - sum(points) // len(points)) + 1, VAST)
+        each = (1 + len(like.dealt)) * (0.7 + length * size / 40_000) + sum(like.dealt) * length * size / 1_000_000
+        tables = min(stretch.tables, states)
+        steps += len(points) * (states * each + tables * (3 + 3 * len(like.dealt) + sums * bits / 3500))
+        memory = max(memory, table_bytes(int(most), int(length * size)))
+    outcomes = min(stretches[-1].tables * sums, spread * (problem.points[0] - problem.points[-1]) + 1, VAST)
+    steps += stretches[-1].tables * sums / 15
+    return Cost(KEEP, steps, max(memory, table_bytes(outcomes, 2 * bits)), bits)
+
+
+class _Stretch(NamedTuple):
+    """The faces from one gap to the next, with bounds on the `tables` and the `hands` that there are by then."""
+
+    start: int
+    stop: int
+    tables: int
+    hands: int
+
+
+def _stretches(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Iterator[_Stretch]:
+    """A gap adds its width times the worth of the places still open, which grow fewer from each gap to the next."""
+    groups, points, skip, keep = problem
+    end, changes = skip + keep, sum(map(ne, worth, worth[1:]))
+    layers, widths, each_gap = [0] * len(groups), [], 1
+    for start, stop in pairwise([0, *sorted(far), len(points)]):
+        tables = 1
+        if start:
+            may_be_above = sum(count for count, weights in groups if any(weights[:start]))
+            are_above = sum(count for count, weights in groups if not any(weights[start:]))
+            fewest, most = (min(max(end - above, 0), keep) for above in (may_be_above, are_above))
+            each_gap *= len(set(worth[fewest : most + 1]))
+            widths.append(far[start])
+            in_span = sum(widths) // gcd(*widths) * (max(worth) - min(worth)) + 1
+            tables = min(each_gap, sharings(changes, len(widths) + 1), in_span, VAST)
+        hands = 1
+        for kind, (count, weights) in enumerate(groups):
+            layers[kind] += any(weights[start:stop])
+            hands *= sharings(min(count, end), layers[kind] + any(weights[start:]))
+        yield _Stretch(start, stop, tables, min(hands, sharings(end, sum(layers) + 1), VAST))

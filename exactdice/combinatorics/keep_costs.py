@@ -287,16 +287,15 @@ def like_faces(problem: Keep) -> Iterator[LikeFaces]:
         start = stop
 
 
-def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
+def face_by_face(problem: Keep, bits: int) -> Cost:
     """A state for each way to have placed so many of each kind of die. Those among the kept places are long numbers.
 
     For each group that has the face, a state takes a few passes, and an addition for half of the others in its row.
-    `spread` is how far a point moves the sum at most, if places do not all count once. A face that scores more than
-    the one before lengthens every state in full. FLINT shifts a long row of those in twice the room.
+    A face that scores more than the one before lengthens every state in full. FLINT shifts a long row of those in
+    twice the room.
     """
     groups, points, skip, keep = problem
-    end, spread = skip + keep, spread or keep
-    sums, short = spread * max(points) + 1, places.state_bits(problem, bits)
+    end, sums, short = skip + keep, problem.sums, places.state_bits(problem, bits)
     adding, filling = sums * bits / 50_000, bits * min(short, 40 * short**0.5) / 5_000_000 + (short < bits)
     is_in_order, scratch = problem.is_in_order, 1
     if not is_in_order and min(end, max(count for count, _ in groups)) >= _LONG_ROW:
@@ -305,7 +304,7 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
     widths = list(map(sub, accumulate(points, max), accumulate(points, min)))  # of the faces so far
     for start, stop, states, kinds, dealt in like_faces(problem):
         faces = stop - start
-        longest, length = spread * widths[stop - 1] + 1, spread * sum(widths[start:stop]) / faces + 1
+        longest, length = keep * widths[stop - 1] + 1, keep * sum(widths[start:stop]) / faces + 1
         long = states * min(1, keep * kinds / end) * short  # bits for each sum
         if not is_in_order:
             long = 2 * states * short
@@ -315,8 +314,3 @@ def face_by_face(problem: Keep, bits: int, spread: int = 0) -> Cost:
             each = states * (2 + row * (short + 500) / 63_000 + (14 + product_steps(bits) + length * filling) / row)
             steps += faces * (each + long * length * (1 + min(row, keep) / 200) / 6000)
     return Cost(KEEP, steps, max(memory, table_bytes(sums, 2 * bits)), bits)
-
-
-def weighted_places(problem: Keep, bits: int, spread: int) -> Cost:
-    """Every state is of full length, where those of a keep come to about a quarter of that."""
-    return face_by_face(problem, bits, 4 * spread)

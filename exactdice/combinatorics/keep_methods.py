@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, partial
+from itertools import accumulate, pairwise
 from math import comb, gcd
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics import costs, ends, gap_costs, gaps, keep, keep_costs, mixed, places, spans, sparse, sums
@@ -20,6 +21,9 @@ Way: TypeAlias = Callable[[Keep], Rounds]
 _SPARSE = 1000  # points from one face to the next, on average, at which a polynomial is too nearly all zeros
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
+_MOST_GAPS = 12  # that are worth leaving out of the digits
+_LONG_KEEP = 10_000  # steps, beside which it is quick to cost each number of them
+_MOST_PLACES = 5000  # kept, beyond which that takes long too, and none of them is within the limits
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
 
 
@@ -52,29 +56,25 @@ class Plan:
 
     @cached_property
     def ways(self) -> dict[Way, Cost]:
-        """With that by layers too, which takes long to cost."""
-        direct = self._direct.values()
-        if any(map(self._is_trifling, direct)):
-            return self._direct
-        if in_layers := gap_costs.layer_by_layer(self.problem, direct, lambda layer: Plan(layer).ways):
-            return {**self._direct, _in_layers: in_layers}
-        return self._direct
-
-    @property
-    def worth_of_a_fold(self) -> Cost | None:
-        """How long to try one first, if there is no way but by layers. It is far quicker where the sums are few."""
-        if self._direct:
-            return None
-        return gap_costs.least_in_layers(self.problem)
+        """With those for far faces too, which take long to cost."""
+        problem, ways = self.problem, dict(self._direct)
+        if any(map(self._is_trifling, ways.values())):
+            return ways
+        is_long = not any(cost.steps < _LONG_KEEP and limits.fits(cost) for cost in ways.values())
+        if is_long and _is_gapped(problem.points) and problem.is_in_order and problem.keep <= _MOST_PLACES:
+            ways.update(_ways_across(problem, [1] * problem.keep))
+        if in_layers := gap_costs.layer_by_layer(problem, ways.values(), lambda layer: Plan(layer).ways):
+            ways[_in_layers] = in_layers
+        return ways
 
     @property
     def needs_a_fold(self) -> bool:
         """The sums of faces far apart are costed as if they all differed. A fold may find that few of them do."""
-        if not _is_sparse(self.problem.points):
+        if not _is_sparse(self.problem.points) or any(map(limits.fits, self.ways.values())):
             return False
         if len(self.problem.groups) == 1:
-            return all(cost.memory > limits.scaled(limits.BYTES) for cost in self.ways.values())
-        return not any(map(limits.fits, self.ways.values()))
+            return all(cost.memory > limits.scaled(limits.BYTES) for cost in self._direct.values())
+        return True
 
     def sums(self, is_paid_for: bool = False) -> Weights:
         """Unless it needs a fold. The keep of a layer `is_paid_for` with the whole."""
@@ -100,43 +100,40 @@ def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> W
     return sums.weights_of(mixed.in_whole_numbers(finished(rounds, len(points), costs.KEEP)), cut * lowest, 1)
 
 
-def weighted_sum(groups: Sequence[Group], points: Sequence[int], factors: Sequence[int]) -> Weights | None:
-    """Weights of the sum of each die's points times the factor for its place. Points descend, and some factor is not 0.
+def weighted_sum(problem: Keep, factors: Sequence[int]) -> Weights | None:
+    """Weights of the sum of each kept die's points times the factor for its place. The points are any that descend.
 
     None if a fold may do better: the sums lie far apart, or this is over a limit.
     """
-    turned = [(count, weights[::-1]) for count, weights in groups]
-    plans = [_weighted(groups, points, factors), _weighted(turned, _negated(points), _negated(factors))]
-    if (points[0] - points[-1]) * plans[0].spread > 2 * GAPPED * len(points) * len(factors):
-        return None
-    bits = costs.pool_bits(groups)
-    ways = {way: keep_costs.weighted_places(plan.problem, bits, plan.spread) for way, plan in enumerate(plans)}
+    ways = dict(_ways_across(problem, factors))
     if not any(map(limits.fits, ways.values())):
         return None
-    problem, worth, _, lowest = plans[limits.cheapest(ways)]
-    return sums.weights_of(finished(places.face_by_face(problem, worth), len(points), costs.KEEP), lowest, 1)
+    return sums.weights_of(finished(limits.cheapest(ways)(problem), len(problem.points), costs.KEEP), 0, 1)
 
 
-class _Weighted(NamedTuple):
-    """What `places.face_by_face` takes. Its sums start from `lowest`."""
+def _ways_across(problem: Keep, factors: Sequence[int]) -> Iterator[tuple[Way, Cost]]:
+    """From either end, with each number of the widest gaps left out of the digits. None, if too many gaps are left."""
+    size = sum(count for count, _ in problem.groups)
+    for plan, is_mirrored in (problem, False), (problem.mirrored(), True):
+        worth = [0, *accumulate(factors if is_mirrored else reversed(factors))]
+        widths = {face: above - point for face, (above, point) in enumerate(pairwise(plan.points), 1)}
+        widest = [(face, width) for face, width in Counter(widths).most_common(_MOST_GAPS) if width > GAPPED]
+        left = sum(widths.values()) - sum(width for _, width in widest)
+        if left * (max(worth) - min(worth)) > 2 * GAPPED * len(plan.points) * size:
+            return
+        for number in range(len(widest) + 1):
+            far = dict(widest[:number])
+            way = partial(_across_from_the_worst if is_mirrored else places.across_gaps, worth=worth, gaps=far)
+            yield way, gap_costs.across_gaps(plan, worth, far)
 
-    problem: Keep
-    worth: list[int]
-    spread: int  # of the worths, which is the same from either end
-    lowest: int
+
+def _across_from_the_worst(problem: Keep, worth: Sequence[int], gaps: places.Gaps) -> Rounds:
+    for short_by in places.across_gaps(problem.mirrored(), worth, gaps):
+        yield {problem.points[0] * worth[-1] - total: weight for total, weight in short_by.items()}
 
 
-def _weighted(groups: Sequence[Group], points: Sequence[int], factors: Sequence[int]) -> _Weighted:
-    kept = max(place for place, factor in enumerate(factors, 1) if factor)
-    worth = [0, *accumulate(reversed(factors[:kept]))]
-    spread, span = max(worth) - min(worth), points[0] - points[-1]
-    problem = Keep(groups, [point - points[-1] for point in points], 0, kept)
-    return _Weighted(problem, worth, spread, lowest=points[0] * worth[-1] - span * max(worth))
-
-
-def _negated(numbers: Sequence[int]) -> list[int]:
-    """And last first."""
-    return [-number for number in reversed(numbers)]
+def _is_gapped(points: Sequence[int]) -> bool:
+    return max(points) > GAPPED * len(points)
 
 
 def _is_sparse(points: Sequence[int]) -> bool:
@@ -151,7 +148,7 @@ def ways_to_keep(problem: Keep) -> Iterator[tuple[Way, Cost]]:
     if from_the_best and problem.keep == 1:
         yield keep.best_one, keep_costs.best_one(problem, bits)
         return
-    if is_gapped := max(points) > GAPPED * len(points):
+    if is_gapped := _is_gapped(points):
         if are_alike:
             yield sparse.sum_by_sum, keep_costs.sum_by_sum(problem, bits)
         elif from_the_best:

@@ -1,7 +1,8 @@
 """The sum of any run of places in a sorted pool, with any points: the middle dice, or those kept from mixed dice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from math import comb, log2, prod
 from operator import floordiv, mul
 from typing import Any
@@ -11,9 +12,11 @@ from flint import fmpz, fmpz_poly
 from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
 from exactdice.combinatorics.packed import digits, make_room, tidy_up
+from exactdice.combinatorics.sums import Weights, add_pairs, weights_of
 
 States = dict[Left, Any]  # by the dice left in each group, the weights of the sums so far, packed in one number
 Multiples = list[tuple[fmpz, int]]  # packed weights, each with a factor
+Gaps = Mapping[int, int]  # the points that lie between some faces and the face before each
 
 _UNPACKING = 10_000  # bits that a pass over a number covers in the time that one digit takes to be unpacked
 
@@ -34,24 +37,48 @@ def choice_bits(dice: int, placed: int) -> float:
     return min(dice, placed * log2(3 * dice / max(placed, 1)))
 
 
-def face_by_face(problem: Keep, worth: Sequence[int] = ()) -> Iterator[fmpz_poly | list[int]]:
-    """Deal out each face in turn, tracking how many dice of each group are left while some kept place is open.
+def face_by_face(problem: Keep) -> Iterator[fmpz_poly | list[int]]:
+    """Deal out each face in turn, tracking how many dice of each group are left while some kept place is open."""
+    for by_far_sum in _sums(problem, range(problem.keep + 1), {}):  # noqa: B007
+        yield []
+    yield by_far_sum[0]
 
-    Places may count more than once, or against the sum: `worth[j]` is then how often the last j kept places count
-    together. Faces must be in order, and each sum is raised by the best face times the greatest worth less the last.
+
+def across_gaps(problem: Keep, worth: Sequence[int], gaps: Gaps) -> Iterator[Weights]:
+    """The same for faces in order, with no digits for what some `gaps` between them take off. The sums are in no order.
+
+    Places may count more than once, or against the sum: `worth[j]` is how often the last j kept places count together.
     """
+    near = closed_up(problem, gaps)
+    for by_far_sum in _sums(near, worth, gaps):  # noqa: B007
+        yield {}
+    lowest, found = problem.points[0] * worth[-1] - near.points[0] * max(worth), Weights()
+    for far_sum, near_sums in by_far_sum.items():
+        add_pairs(found, {far_sum: 1}, weights_of(near_sums, lowest, 1))
+    yield found
+
+
+def closed_up(problem: Keep, gaps: Gaps) -> Keep:
+    """With no points between the faces on either side of each gap, and none for the last face."""
+    falls = [0 if face in gaps else above - point for face, (above, point) in enumerate(pairwise(problem.points), 1)]
+    return problem._replace(points=list(accumulate(reversed(falls), initial=0))[::-1])
+
+
+def _sums(problem: Keep, worth: Sequence[int], gaps: Gaps) -> Iterator[dict[int, fmpz_poly | list[int]]]:
+    """By what the gaps add. Each sum is raised by the best face times the greatest worth less the last."""
     bits = digit_bits(problem.groups)
     short = state_bits(problem, bits)
     make_room(bits * problem.sums)
-    packed, total = fmpz(), fmpz_poly()
-    for lowest, filled in _filled(problem, short, worth or range(problem.keep + 1)):
-        if short < bits:
-            total += unpacked_sum(filled, short).left_shift(lowest)
-        else:
-            packed += packed_sum(filled) << bits * lowest
-        tidy_up(short * problem.sums * problem.keep)
-        yield []
-    yield total or digits(int(packed), bits)
+    totals: dict[int, Any] = defaultdict(fmpz_poly if short < bits else fmpz)
+    for lowest, by_far_sum in _filled(problem, short, worth, gaps):
+        for far_sum, filled in by_far_sum.items():
+            if short < bits:
+                totals[far_sum] += unpacked_sum(filled, short).left_shift(lowest)
+            else:
+                totals[far_sum] += packed_sum(filled) << bits * lowest
+        tidy_up(short * problem.sums * problem.keep * len(by_far_sum))
+        yield {}
+    yield totals if short < bits else {far_sum: digits(int(total), bits) for far_sum, total in totals.items()}
 
 
 def packed_sum(multiples: Multiples) -> fmpz:
@@ -71,32 +98,45 @@ def from_the_worst(problem: Keep) -> Rounds:
     yield [0] * (problem.sums - len(weights)) + weights[::-1]
 
 
-def _filled(problem: Keep, bits: int, worth: Sequence[int]) -> Iterator[tuple[int, Multiples]]:
+def _filled(problem: Keep, bits: int, worth: Sequence[int], gaps: Gaps) -> Iterator[tuple[int, dict[int, Multiples]]]:
     """For each face, the least sum so far, and from there up the rolls in which that face fills the last kept place.
 
     A state counts each open place as if it showed the face in hand. So dealing a face adds no points, and turning to
-    the next is a shift.
+    the next is a shift. Across a gap it is a move to another table of states: there is one for each sum of the gaps.
     """
     groups, points, _, keep = problem
     counts, later = tuple(count for count, _ in groups), [sum(weights) for _, weights in groups]
     after = problem.dropped
-    states: States = {counts: fmpz(1)}
+    tables: dict[int, States] = {0: {counts: fmpz(1)}}
     last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups), strict=True)):
         if homes != settled:
-            states, counts, settled = merged(states, homes), gone_home(counts, homes), homes
+            tables = {far_sum: merged(states, homes) for far_sum, states in tables.items()}
+            counts, settled = gone_home(counts, homes), homes
+        if face in gaps:
+            tables = _across(tables, gaps[face], lambda left: worth[min(sum(left) - after, keep)])
         lowered = most * max(least - point, 0)
-        for left, sums in states.items():
-            if shift := bits * (lowered + (point - last) * worth[min(sum(left) - after, keep)]):
-                states[left] = sums << shift if shift > 0 else sums >> -shift
+        for states in tables.values():
+            for left, sums in states.items():
+                if shift := bits * (lowered + (point - last) * worth[min(sum(left) - after, keep)]):
+                    states[left] = sums << shift if shift > 0 else sums >> -shift
         last, least = point, min(least, point)
-        filled: Multiples = []
+        filled: dict[int, Multiples] = {far_sum: [] for far_sum in tables}
         for group, (_, weights) in enumerate(groups):
             later[group] -= weights[face]
             if weights[face] and counts[group]:
-                states, more = dealt(states, group, weights[face], later, after)
-                filled += more
+                for far_sum, states in tables.items():
+                    tables[far_sum], more = dealt(states, group, weights[face], later, after)
+                    filled[far_sum] += more
         yield most * least, filled
+
+
+def _across(tables: dict[int, States], gap: int, open_worth: Callable[[Left], int]) -> dict[int, States]:
+    found: dict[int, States] = defaultdict(lambda: defaultdict(int))
+    for far_sum, states in tables.items():
+        for left, sums in states.items():
+            found[far_sum - gap * open_worth(left)][left] += sums
+    return found
 
 
 def merged(states: States, homes: list[int]) -> States:

@@ -1,7 +1,6 @@
 """Totals of a fixed number of dice, in groups of like dice. Chooses the combinatorics that fits."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import prod
@@ -29,7 +28,6 @@ from exactdice.dice.outcomes import Outcome, less, number
 from exactdice.dice.queries import Asks, Query, View, Window, check_keeping, check_order
 from exactdice.dice.roll import Roll
 from exactdice.dice.weighing import by_face, by_points, common_denominator
-from exactdice.errors import LimitError
 
 Groups: TypeAlias = Sequence[tuple[int, Roll]]
 FiniteGroups: TypeAlias = Sequence[tuple[int, Distribution]]
@@ -108,16 +106,9 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     if (parts := common_denominator(points)) > 1:
         points = [int(point * parts) for point in points]
     plan = keep_methods.Plan(Keep(weights, points, skip, kept))
-    if worth := plan.worth_of_a_fold:
-        with suppress(LimitError):
-            return limits.attempted(lambda: _by_fold(bounded, window, score), worth)
     if plan.needs_a_fold:
-        return _by_fold(bounded, window, score)
+        return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
     return from_integers(plan.sums(), parts, total=prod(die.total_weight**count for count, die in bounded))
-
-
-def _by_fold(groups: FiniteGroups, window: Window, score: Score | None) -> Roll:
-    return mapped(joint(groups, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
 
 
 def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Roll | None:
@@ -136,7 +127,7 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Rol
     if any(die.open_ends or denominator(finite(die)) > 1 for _, die in groups):
         return None
     faces, weights = by_face([(count, finite(die).weight_of) for count, die in groups])
-    found = keep_methods.weighted_sum(weights, faces, factors)
+    found = keep_methods.weighted_sum(Keep(weights, faces, counted[0], len(run)), run)
     return Distribution.in_order(found) if found else None
 
 

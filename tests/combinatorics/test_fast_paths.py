@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, pairwise, product
+from itertools import accumulate, combinations, combinations_with_replacement, pairwise, product
 from math import comb, factorial, perm, prod
+from operator import mul
 
 import pytest
 from flint import fmpz_poly
@@ -397,6 +398,23 @@ def test_keeping_layer_by_layer(seed, monkeypatch):
     assert same(plan.sums(), tallied(groups, lambda roll: sum(points[face] for face in roll[skip : skip + kept])))
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_places_with_factors_across_any_gaps(seed, monkeypatch):
+    """Every way that could be chosen. Some faces score alike, and some kinds lack some."""
+    rng = random.Random(seed)
+    if seed % 2:
+        monkeypatch.setattr(places, "_UNPACKING", 0)
+    groups, _, skip, kept = any_places(rng)
+    points = list(accumulate(rng.choices([0, -1, -1, -2, -3, -12, -500], k=len(groups[0][1]) - 1), initial=9))
+    problem, factors = keep.Keep(groups, points, skip, kept), rng.choices([-1, 0, 1, 1, 2], k=kept)
+    wanted = read_off(problem, lambda dice: sum(map(mul, dice, factors)))
+    ways = dict(keep_methods._ways_across(problem, factors))
+    assert len(ways) == 2 + 2 * sum(above - point > 2 for above, point in pairwise(points))
+    for way in ways:
+        *_, total = way(problem)
+        assert same(sums.weights_of(total, 0, 1), wanted)
+
+
 def mean_of_places(dice, skip, kept):
     """The sum passes from one face to the next once for each kept die that is on the higher face or over it."""
     faces = sorted({face for _, die in dice for face in die})
@@ -421,6 +439,7 @@ def mean_of_places(dice, skip, kept):
         ([(30, [*range(1, 21), 10**6])], 0, 15),
         ([(14, [-1000, *range(50, 70), 10_000, 10_001, 10**9])], 0, 12),
         ([(126, [1, 2, 3, 4, 5, 100])], 18, 90),
+        ([(41, [-1000, 1, 2, 3, 1000]), (8, [0, 10**9])], 11, 35),
     ],
 )
 def test_a_few_far_faces_are_little_work(dice, skip, kept):
@@ -428,6 +447,13 @@ def test_a_few_far_faces_are_little_work(dice, skip, kept):
     with Budget(150_000):
         roll = evaluate(f"{{{pool}}}dh{skip}kh{kept}")
     assert roll.mean() == mean_of_places(dice, skip, kept)
+
+
+def test_the_spread_of_dice_with_far_faces_is_little_work():
+    dice = [(15, range(1, 9)), (4, [0, 1, 10**6]), (2, [1, 5, 25, 125, 625])]
+    with Budget(100_000):
+        roll = evaluate("let r = {15d8 + 4d{0, 1, 1000000} + 2d{1, 5, 25, 125, 625}} in highest(r, 7) - lowest(r, 7)")
+    assert roll.mean() == mean_of_places(dice, 0, 7) - mean_of_places(dice, 14, 7)
 
 
 def test_sums_too_many_to_list_one_by_one_go_into_a_polynomial():
