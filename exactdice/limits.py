@@ -3,11 +3,11 @@
 This module keeps the accounts. What each step costs is in the `costs` module of the part that takes it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Reversible
+from collections.abc import Callable, Iterable, Iterator, Mapping, Reversible, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache, wraps
-from math import inf, log2
+from math import gcd, inf, log2
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from exactdice.errors import DiceError, LimitError
@@ -30,6 +30,7 @@ _LARGEST_FACTOR = 1e30  # as good as no limit, and still a number
 _LONG = 100_000  # steps, beside which a look ahead is short
 _DEAR = 3000  # steps in one operation, under which little is gained by skipping it
 _STRIDE = 16  # see `dearest_first`
+_SAMPLE = 4  # cases, at the least, by which `sampled` judges the rest
 
 Watcher = Callable[[str, int, int | None], None]
 
@@ -248,6 +249,24 @@ def dearest_first(cases: Reversible[T]) -> Iterable[T]:
         from_last = list(reversed(cases))
         return [case for first in range(_STRIDE) for case in from_last[first::_STRIDE]]
     return cases
+
+
+def sampled(cases: Sequence[T], what: str) -> Iterator[T]:
+    """Cases that share no work, in an order that makes the first ones a fair sample, by which the rest are foreseen.
+
+    Strides of the golden section spread evenly and fall in with no pattern. A few cases may be far dearer than all the
+    others, so the dearest quarter of a sample counts for nothing. What is left is halved besides.
+    """
+    stride, spent = round(0.618 * len(cases)), list[float]()
+    while gcd(stride, len(cases)) > 1:
+        stride += 1
+    for done in range(len(cases)):
+        if _SAMPLE <= done <= len(cases) / 4 and done.bit_count() == 1:
+            each = sum(sorted(spent)[: 3 * done // 4]) / done
+            charge(Cost(what, ahead=each * (len(cases) - done) / 2))
+        before = steps_left()
+        yield cases[done * stride % len(cases)]
+        spent.append(before - steps_left())
 
 
 def quickest(ways: dict[T, Cost]) -> T:

@@ -181,6 +181,27 @@ def test_many_cheap_cases_are_refused_before_the_work(text):
     assert budget.spent < 300_000
 
 
+@pytest.mark.parametrize("text", ["sets(94d20!cap2dh14dl2, 3)", "longest_run(200d10!cap2dh3dl3)"])
+def test_many_hands_are_refused_by_a_sample(text):
+    with Budget() as budget, pytest.raises(LimitError, match="--limit"):
+        evaluate(text)
+    assert budget.spent < 2_000_000
+
+
+@pytest.mark.parametrize("cases", [0, 1, 2, 5, 9, 64, 210, 1000])
+@pytest.mark.parametrize(
+    "steps",
+    [lambda case: 7, lambda case: case**3, lambda case: 2 ** min(case, 40), lambda case: 10**6 * (case % 10 == 0)],
+)
+def test_a_sample_refuses_nothing_that_has_just_enough_steps(cases, steps):
+    taken = []
+    with raised_limits(10**9), Budget((sum(map(steps, range(cases))) + 1) / 10**9):
+        for case in limits.sampled(range(cases), "this"):
+            limits.charge(Cost("this", steps(case)))
+            taken.append(case)
+    assert sorted(taken) == list(range(cases))
+
+
 def arithmetic(rng, names=(), depth=3):
     """Mostly what an outline can follow, with dice that are large enough for their sizes to tell."""
     count, sides = rng.randint(2, 9), rng.randint(2, 12)

@@ -23,7 +23,7 @@ _LONG_POWER = 8  # dice more kept than dropped, up to which their common power s
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
 _MOST_GAPS = 12  # that are worth leaving out of the digits
 _LONG_KEEP = 10_000  # steps, beside which it is quick to cost each number of them
-_MOST_PLACES = 5000  # kept, beyond which that takes long too, and none of them is within the limits
+_MOST_PLACES = 5000  # kept, beyond which that takes long too
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
 
 

@@ -5,6 +5,7 @@ from itertools import chain, product
 from math import prod
 
 from exactdice import limits
+from exactdice.combinatorics.costs import READ
 from exactdice.dice import costs, direct, makeups
 from exactdice.dice.distribution import Distribution, finite, mixture
 from exactdice.dice.hands import Hand, hands_of
@@ -31,7 +32,7 @@ def joint(sources: Mapping[Hashable, View], asked: Asked, decks: Sequence[Hashab
     options = [[(hand.weight, makeup(hand, draws)) for hand in by_name[name]] for name, (_, draws) in sources.items()]
     limits.charge(costs.keeping_hands(prod(map(len, options))))
     results = []
-    for case in product(*options):
+    for case in limits.sampled(list(product(*options)), READ):
         pools = dict(zip(sources, [own for _, own in case], strict=True))
         results.append((prod(weight for weight, _ in case), makeups.joint(pools, asked, decks)))
     return finite(mixture(results))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from typing import Any
 
+from exactdice import limits
+from exactdice.combinatorics.costs import READ
 from exactdice.dice import crossing, die_by_die, direct, hand_by_hand, makeups
 from exactdice.dice.conditions import Score
 from exactdice.dice.distribution import Distribution, mapped, mixture
@@ -54,7 +56,7 @@ def finite_answer(part: Part, query: Query) -> Roll:
     hands = hands_of(part, [query.cuts])
     if (found := crossing.at_once(hands, [query])) is not None:
         return mapped(found, itemgetter(0))
-    return mixture([(hand.weight, _of_hand(hand, query)) for hand in hands])
+    return mixture([(hand.weight, _of_hand(hand, query)) for hand in limits.sampled(hands, READ)])
 
 
 def _of_hand(hand: Hand, query: Query) -> Distribution:
