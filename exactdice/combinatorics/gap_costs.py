@@ -74,7 +74,8 @@ def _pairing(problem: Keep, hands: Sequence[Sequence[Keep]]) -> Cost:
 def across_gaps(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Cost:
     """As `keep_costs.face_by_face`, with a table of states for each sum of the gaps so far.
 
-    A table has only some of the states, and the fewer the more gaps there are. Nor can they all outnumber the hands.
+    A table has only some of the states, and the fewer the more gaps are passed. Each stands for at least one hand,
+    that is one way to share each kind's dice among the stretches between the gaps.
     """
     near, bits, spread = places.closed_up(problem, far), pool_bits(problem.groups), max(worth) - min(worth)
     short, sums = places.state_bits(near, bits), min(spread * near.points[0] + 1, VAST)
@@ -86,13 +87,14 @@ def across_gaps(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Cost
         states = max(min(stretch.hands, like.states * stretch.tables / (1 + passed)), like.states)
         size = short * min(1, near.keep * like.kinds / (near.skip + near.keep))  # bits for each sum
         length = min(spread * (near.points[0] - sum(points) // len(points)) + 1, VAST)
+        longest = min(spread * (near.points[0] - points[-1]) + 1, VAST)
         each = (1 + len(like.dealt)) * (0.7 + length * size / 40_000) + sum(like.dealt) * length * size / 1_000_000
         tables = min(stretch.tables, states)
         steps += len(points) * (states * each + tables * (3 + 3 * len(like.dealt) + sums * bits / 3500))
-        memory = max(memory, table_bytes(int(most), int(length * size)))
-    outcomes = min(stretches[-1].tables * sums, spread * (problem.points[0] - problem.points[-1]) + 1, VAST)
-    steps += stretches[-1].tables * sums / 15
-    return Cost(KEEP, steps, max(memory, table_bytes(outcomes, 2 * bits)), bits)
+        memory = max(memory, table_bytes(most, int(longest * size)))
+    digits = stretches[-1].tables * sums
+    outcomes = min(digits, spread * (problem.points[0] - problem.points[-1]) + 1)
+    return Cost(KEEP, steps + digits / 15, max(memory + digits * bits // 8, table_bytes(outcomes, 2 * bits)), bits)
 
 
 class _Stretch(NamedTuple):

@@ -20,7 +20,7 @@ Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; t
 
 
 class Keep(NamedTuple):
-    """The sum of the `keep` dice that follow the `skip` best. No face has under 0 points."""
+    """The `keep` dice that follow the `skip` best. The methods in this module take no face with under 0 points."""
 
     groups: Sequence[Group]
     points: Sequence[int]

@@ -21,9 +21,9 @@ Way: TypeAlias = Callable[[Keep], Rounds]
 _SPARSE = 1000  # points from one face to the next, on average, at which a polynomial is too nearly all zeros
 _LONG_POWER = 8  # dice more kept than dropped, up to which their common power saves nothing
 _MOST_KINDS = 100  # of dice, where each takes a call inside that for the one before
-_MOST_GAPS = 12  # that are worth leaving out of the digits
-_LONG_KEEP = 10_000  # steps, beside which it is quick to cost each number of them
-_MOST_PLACES = 5000  # kept, beyond which that takes long too
+_MOST_GAPS = 12  # between faces, that are worth leaving out of the digits
+_LONG_KEEP = 10_000  # steps, beside which it is quick to cost the ways across gaps
+_MOST_PLACES = 5000  # that are kept, beyond which to cost those ways would hold up a refusal
 _FEW_SHARINGS = 3000  # of the dice dropped among the kinds, beyond which it is not worth costing a term for each
 
 
@@ -112,7 +112,7 @@ def weighted_sum(problem: Keep, factors: Sequence[int]) -> Weights | None:
 
 
 def _ways_across(problem: Keep, factors: Sequence[int]) -> Iterator[tuple[Way, Cost]]:
-    """From either end, with each number of the widest gaps left out of the digits. None, if too many gaps are left."""
+    """From either end, with each number of the widest gaps left out of the digits, unless too many gaps remain."""
     size = sum(count for count, _ in problem.groups)
     for plan, is_mirrored in (problem, False), (problem.mirrored(), True):
         worth = [0, *accumulate(factors if is_mirrored else reversed(factors))]

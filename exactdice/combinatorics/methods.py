@@ -41,8 +41,8 @@ _FEW_TERMS = 30  # each of which is a pass over the other roll
 _MANY_PAIRS = 30  # for each outcome, from which it pays to look for close runs
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
-_FAR = 2  # points for each face that there is, beyond which one may be too far to be packed with the others
-_MOST_FAR = 10  # such points, each of which doubles the states
+_FAR = 2  # times the number of faces, beyond which a point may be too far from 0 to be packed with the others
+_MOST_FAR = 10  # far points, each of which doubles the states
 TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
 
 
@@ -211,14 +211,16 @@ def largest_set(groups: Sequence[Group], skip: int, kept: int) -> Weights | None
         return finished(sets.of_alike(*groups[0]), kept, costs.READ)
     plans = problem, problem.mirrored()
     ways = {way: reading_costs.largest_kept_set(plan) for way, plan in enumerate(plans) if sets.are_nested(plan.groups)}
-    by_fold = min(reading_costs.folded_set(plan).steps for plan in plans)
+    by_fold = _folding_steps(problem)
     if all(by_fold < cost.steps for cost in ways.values()):
         return None
     return finished(sets.of_kept(plans[limits.cheapest(ways)]), kept, costs.READ)
 
 
 def points_of_sets(problem: Keep, size: int) -> Weights | None:
-    """Of the faces that at least so many kept dice show. None if that is over a limit, or if many points are far."""
+    """Of the faces that at least so many kept dice show. None if a fold may do better."""
+    if size > problem.keep:
+        return {0: 1}
     (count, weights), faces = problem.groups[0], len(problem.points)
     ways: dict[Reading, Cost] = {}
     if problem.keep == count and len(problem.groups) == len(set(weights)) == 1 and set(problem.points) == {1}:
@@ -229,11 +231,11 @@ def points_of_sets(problem: Keep, size: int) -> Weights | None:
             packed = showing.packing(plan, size, frozenset(far[:farthest]))
             way = partial(showing.points_of_sets, plan, size, packed)
             ways[way] = reading_costs.points_of_sets(plan, size, packed)
-    return _by_quickest(ways, faces)
+    return _by_quickest(ways, problem)
 
 
 def longest_run(problem: Keep) -> Weights | None:
-    """Among the kept dice, whose points are their faces. None if that is over a limit."""
+    """Among the kept dice, whose points are their faces. None if a fold may do better."""
     ways: dict[Reading, Cost] = {}
     from_the_end = problem.turned() if problem.skip else problem
     if not from_the_end.skip:
@@ -241,14 +243,21 @@ def longest_run(problem: Keep) -> Weights | None:
     if all(cost.steps > _LITTLE for cost in ways.values()):
         for plan in problem, problem.turned():
             ways[partial(showing.longest_run, plan)] = reading_costs.longest_run_shown(plan)
-    return _by_quickest(ways, len(problem.points))
+    return _by_quickest(ways, problem)
 
 
-def _by_quickest(ways: dict[Reading, Cost], rounds: int) -> Weights | None:
-    """None if no way fits. A fold is charged only as it goes, so it may yet get through."""
+def _by_quickest(ways: dict[Reading, Cost], problem: Keep) -> Weights | None:
+    """None if a fold looks quicker, or if no way fits: a fold is charged only as it goes, so it may yet get through."""
     if not any(map(limits.fits, ways.values())):
         return None
-    return finished(limits.cheapest(ways)(), rounds, costs.READ)
+    steps = ways[limits.quickest(ways)].steps
+    if steps > _LITTLE and _folding_steps(problem) < steps:
+        return None
+    return finished(limits.cheapest(ways)(), len(problem.points), costs.READ)
+
+
+def _folding_steps(problem: Keep) -> float:
+    return min(reading_costs.folded_set(plan).steps for plan in (problem, problem.turned()))
 
 
 def capped_counts(count: int, sides: int, cap: int) -> dict[tuple[int, ...], int]:

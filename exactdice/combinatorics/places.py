@@ -65,7 +65,7 @@ def closed_up(problem: Keep, gaps: Gaps) -> Keep:
 
 
 def _sums(problem: Keep, worth: Sequence[int], gaps: Gaps) -> Iterator[dict[int, fmpz_poly | list[int]]]:
-    """By what the gaps add. Each sum is raised by the best face times the greatest worth less the last."""
+    """By what the gaps add. Each sum is raised by points[0] * (max(worth) - worth[-1]), so that none is under 0."""
     bits = digit_bits(problem.groups)
     short = state_bits(problem, bits)
     make_room(bits * problem.sums)

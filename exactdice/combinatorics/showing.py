@@ -39,7 +39,7 @@ def packing(problem: Keep, enough: int, far: frozenset[int]) -> Packing:
 
 
 def points_of_sets(problem: Keep, enough: int, packed: Packing) -> Iterator[Weights]:
-    """The sum of the points of those faces that `enough` kept dice show. They may be under 0."""
+    """The sum of the points of those faces that `enough` kept dice show. At least so many must be kept."""
 
     def step(far_sum: int, face: int, is_shown: bool) -> tuple[int, int]:
         point = problem.points[face] if is_shown else 0
@@ -104,7 +104,7 @@ def _ended(problem: Keep, enough: int, blank: int, step: Step) -> Iterator[dict[
     ending = problem.dropped + enough - 1  # dice left
     skipping: States = {}  # the rolls that have yet to reach a kept place, which need no digits
     going: dict[int, States] = {}
-    if problem.skip or problem.keep < enough:
+    if problem.skip:
         skipping[counts] = 1
     else:
         going[0] = {counts: blank}
@@ -155,8 +155,8 @@ class _Face(NamedTuple):
             else:
                 by_shown[kept >= enough][left] = weight * blank
         parted = {shown: self._settled(own, problem.dropped + enough - 1) for shown, own in by_shown.items()}
-        going, ended = parted[problem.keep >= enough]
-        parted[problem.keep >= enough] = _Rolls(going, ended + every.ended * blank)
+        going, ended = parted[True]
+        parted[True] = _Rolls(going, ended + every.ended * blank)  # in these it takes every kept place
         return skipping, parted
 
     def _at_home(self, rolls: States) -> States:

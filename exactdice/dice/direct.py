@@ -10,6 +10,7 @@ from exactdice.combinatorics import keep_methods, methods
 from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.sums import Weights
 from exactdice.dice import costs, symbols
+from exactdice.dice.conditions import Faces
 from exactdice.dice.distribution import Distribution, tally
 from exactdice.dice.outcomes import Outcome
 from exactdice.dice.queries import (
@@ -72,7 +73,10 @@ def _wins(first: Makeup, second: Makeup) -> Distribution | None:
 
 
 def _of_sifted(dice: Makeup, view: View, query: Query) -> Distribution | None:
-    """If keeps are followed by one sift that goes face by face, and what that leaves is added up."""
+    """If keeps are followed by one sift that goes face by face, and what that leaves is added up.
+
+    A user's function is left to a fold, which tries it only on the faces that can be kept.
+    """
     (*keeps, last), size = view.cuts, sum(count for count, _ in dice.groups)
     if has_sifts(tuple(keeps)) or last.sifts not in (Sifts.SETS, Sifts.ONLY):
         return None
@@ -84,12 +88,12 @@ def _of_sifted(dice: Makeup, view: View, query: Query) -> Distribution | None:
     problem, found = Keep(groups, points, skip, kept), None
     if last.sifts is Sifts.SETS:
         found = methods.points_of_sets(problem, last.by)
-    elif kept < size and all(type(face) is int for face in faces):
-        found = _of_those_that_pass(problem, list(map(last.by, faces)))
+    elif kept < size and isinstance(test := last.by, Faces) and all(type(face) is int for face in faces):
+        found = _of_those_that_pass(problem, [test(face) for face in faces])
     return Distribution.in_order(found) if found else None
 
 
-def _of_those_that_pass(problem: Keep, passes: Sequence[object]) -> Weights | None:
+def _of_those_that_pass(problem: Keep, passes: Sequence[bool]) -> Weights | None:
     """A die that fails is as one that scores nothing, so this is a keep like any other. None if it is over a limit."""
     points = [point if is_passed else 0 for point, is_passed in zip(problem.points, passes, strict=True)]
     points, groups = by_points(points, problem.groups)

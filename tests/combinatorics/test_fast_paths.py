@@ -456,6 +456,12 @@ def test_the_spread_of_dice_with_far_faces_is_little_work():
     assert roll.mean() == mean_of_places(dice, 0, 7) - mean_of_places(dice, 14, 7)
 
 
+def test_the_room_for_places_with_factors_goes_by_the_longest_states():
+    """With no gap left out, each of 70 states ends up with a digit of 163 bits for each of up to 720,000 sums."""
+    problem = keep.Keep([(70, [1] * 5)], [9999, 9990, 9900, 9000, 0], 0, 70)
+    assert gap_costs.across_gaps(problem, [*range(69), 70, 72], {}).memory > 70 * 720_000 * 163 / 8 / 2
+
+
 def test_sums_too_many_to_list_one_by_one_go_into_a_polynomial():
     roll = evaluate("74d{0, 1001, 2100, 3300, 4999}kh69")
     assert roll.mean() == mean_of_places([(74, [0, 1001, 2100, 3300, 4999])], 0, 69)
@@ -692,6 +698,7 @@ def test_the_longest_run_in_any_places(seed):
 def test_the_points_of_sets_in_any_places(seed, enough):
     rng = random.Random(seed)
     problem = any_places(rng)
+    enough = min(enough, problem.keep)
     far = frozenset(rng.sample(problem.points, rng.randint(0, 2)))
     *_, found = showing.points_of_sets(problem, enough, showing.packing(problem, enough, far))
     assert same(found, read_off(problem, lambda dice: sum(face for face, n in Counter(dice).items() if n >= enough)))
@@ -705,6 +712,7 @@ def test_the_points_of_sets_in_any_places(seed, enough):
         ("unique({})cs>=3f<0", lambda dice: sum((face >= 3) - (face < 0) for face in set(dice))),
         ("sets({}, 2)", lambda dice: sum(n >= 2 for n in Counter(dice).values())),
         ("sets({}, 7)", lambda dice: sum(n >= 7 for n in Counter(dice).values())),
+        ("sets({}, 10^400)", lambda dice: 0),
         ("longest_run({})", longest_run),
         ("only({}, >= 3)", lambda dice: sum(face for face in dice if face >= 3)),
         ("only({}, < 4)", lambda dice: sum(face for face in dice if face < 4)),
@@ -732,6 +740,17 @@ def test_the_kept_dice_that_pass_a_test(seed):
     found = sum(dice[1:], dice[0]).drop_highest(skip).drop_lowest(size - skip - kept).only(set(passing)).total()
     wanted = read_off(keep.Keep(groups, faces, skip, kept), lambda roll: sum(face for face in roll if face in passing))
     assert found == Distribution(wanted)
+
+
+def test_a_function_is_not_tried_on_a_face_that_cannot_be_kept():
+    found = (pool(3, 2) + pool(1, [0])).keep_highest(2).only(lambda face: 2 % face == 0).total()
+    assert found.weights() == {2: 1, 3: 3, 4: 4}
+
+
+def test_large_sets_on_two_faces_are_little_work():
+    with Budget(100_000):
+        both = evaluate("sets(3000d{1:2, 2}, 1400)").probability(2)
+    assert both == Fraction(sum(comb(3000, ones) * 2**ones for ones in range(1400, 1601)), 3**3000)
 
 
 def test_the_kept_dice_that_pass_a_test_take_no_fold():
