@@ -120,7 +120,7 @@ class Splitter:
             )
             if new:
                 pools = tuple(item for item in sight.pools.items() if item[0] in sources)
-                seen = tuple(identity(sight.known[look]) for look in old)
+                seen = tuple(_as_seen(sight.known[look]) for look in old)
                 cases = self._by_known(pools, tuple(old), tuple(new), sight.once)[seen]
                 options.append([(share, dict(zip(new, values, strict=True))) for share, values in cases])
         found = []
@@ -139,8 +139,13 @@ class Splitter:
         """For each way that the old looks were answered, the ways for the new ones, with their shares."""
         table: dict[Hashable, list[tuple[Any, Answers]]] = {}
         for chance, values in answers(dict(pools), old + new, depth=1, once=once):
-            table.setdefault(tuple(map(identity, values[: len(old)])), []).append((chance, values[len(old) :]))
+            table.setdefault(tuple(map(_as_seen, values[: len(old)])), []).append((chance, values[len(old) :]))
         return table
+
+
+def _as_seen(answer: Value) -> Hashable:
+    """A kept die that shows yes or no is that by itself, but 1 or 0 when a fold adds it up beside other answers."""
+    return identity(int(answer) if type(answer) is bool else answer)
 
 
 def _linked(looks: Iterable[Look]) -> list[set[Hashable]]:

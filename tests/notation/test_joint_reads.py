@@ -144,3 +144,9 @@ def test_two_pools_counted_against_each_others_highest_die_take_one_fold():
         ahead = evaluate("let a = 5d20, b = 5d20 in count(a, > highest(b)) > count(b, > highest(a))")
     best = [Fraction(face**5 - (face - 1) ** 5, 20**5) for face in range(1, 21)]
     assert ahead.chance() == (1 - sum(chance**2 for chance in best)) / 2  # whoever has the higher best die is ahead
+
+
+def test_a_read_that_hangs_on_a_die_that_shows_yes_or_no():
+    """All four match the highest if none shows yes, or if all do."""
+    found = evaluate("let r = 4d{d2 == 1} in size(only(r, >= highest(r)))")
+    assert found.probabilities() == {1: Fraction(4, 16), 2: Fraction(6, 16), 3: Fraction(4, 16), 4: Fraction(2, 16)}
