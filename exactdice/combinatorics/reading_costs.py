@@ -67,7 +67,7 @@ def _showing(problem: Keep, enough: int, digits: int, states: Sequence[int]) -> 
         each = passes * (0.6 + size / 30_000) + sum(dealt) * (0.01 + size / 800_000)
         each += len(dealt) * (enough - 1) * (0.5 + size / 5000)
         steps += sum(states[start:stop]) * (18 + entries * each)
-        memory = max(memory, table_bytes(2 * max(states[start : stop + 1]) * entries, size))
+        memory = max(memory, table_bytes(3 * max(states[start : stop + 1]) * entries, size))
     return Cost(READ, steps, max(memory, table_bytes(states[-1] * digits, bits)), bits)
 
 
