@@ -248,10 +248,8 @@ def longest_run(problem: Keep) -> Weights | None:
 
 def _by_quickest(ways: dict[Reading, Cost], problem: Keep) -> Weights | None:
     """None if a fold looks quicker, or if no way fits: a fold is charged only as it goes, so it may yet get through."""
-    if not any(map(limits.fits, ways.values())):
-        return None
-    steps = ways[limits.quickest(ways)].steps
-    if steps > _LITTLE and _folding_steps(problem) < steps:
+    by_fold = _folding_steps(problem)
+    if not any(cost.steps <= by_fold and limits.fits(cost) for cost in ways.values()):
         return None
     return finished(limits.cheapest(ways)(), len(problem.points), costs.READ)
 
