@@ -40,6 +40,11 @@ def layer_by_layer(problem: Keep, others: Iterable[Cost], ways_for: Callable[[Ke
     return pairing._replace(steps=pairing.steps + steps, memory=pairing.memory + memory)
 
 
+def least_in_layers(problem: Keep) -> Cost:
+    """Just to list the hands, cost them and weigh them."""
+    return Cost(KEEP, 100 * gaps.count_hands(problem))
+
+
 def _count_hands(problem: Keep) -> int:
     """0 unless the faces are in order and fall in a few layers, and the hands are few enough to list."""
     if not problem.is_in_order or not 1 < len(gaps.layers_of(problem)) <= _MOST_LAYERS:
@@ -123,6 +128,8 @@ def _stretches(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Itera
             tables = min(each_gap, sharings(changes, len(widths) + 1), in_span, VAST)
         hands = 1
         for kind, (count, weights) in enumerate(groups):
-            layers[kind] += any(weights[start:stop])
-            hands *= sharings(min(count, end), layers[kind] + any(weights[start:]))
+            faces = sum(map(bool, weights[start:stop]))
+            layers[kind] += faces > 0
+            may_wait = faces > 1 or any(weights[stop:])  # for another face, once one of these is dealt
+            hands *= sharings(min(count, end), layers[kind] + may_wait)
         yield _Stretch(start, stop, tables, min(hands, sharings(end, sum(layers) + 1), VAST))

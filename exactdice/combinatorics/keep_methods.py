@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from math import comb, gcd
@@ -13,7 +14,8 @@ from exactdice import limits
 from exactdice.combinatorics import costs, ends, gap_costs, gaps, keep, keep_costs, mixed, places, spans, sparse, sums
 from exactdice.combinatorics.keep import Group, Keep, Rounds
 from exactdice.combinatorics.methods import GAPPED, TRIFLING, finished
-from exactdice.combinatorics.sums import Weights
+from exactdice.combinatorics.sums import Given, Weights
+from exactdice.errors import LimitError
 from exactdice.limits import Cost
 
 Way: TypeAlias = Callable[[Keep], Rounds]
@@ -68,6 +70,15 @@ class Plan:
         return ways
 
     @property
+    def worth_of_a_fold(self) -> Cost | None:
+        """How long to try one first, if the only ways are those for far faces. It is quicker where the sums are few."""
+        if self._direct or self.needs_a_fold:
+            return None
+        if _in_layers in self.ways and limits.fits(self.ways[_in_layers]):
+            return gap_costs.least_in_layers(self.problem)
+        return self.ways[limits.quickest(self.ways)]
+
+    @property
     def needs_a_fold(self) -> bool:
         """The sums of faces far apart are costed as if they all differed. A fold may find that few of them do."""
         if not _is_sparse(self.problem.points) or any(map(limits.fits, self.ways.values())):
@@ -100,14 +111,17 @@ def one_cut(lots: mixed.Lots, points: Sequence[int], cut: int, keeps: bool) -> W
     return sums.weights_of(mixed.in_whole_numbers(finished(rounds, len(points), costs.KEEP)), cut * lowest, 1)
 
 
-def weighted_sum(problem: Keep, factors: Sequence[int]) -> Weights | None:
+def weighted_sum(problem: Keep, factors: Sequence[int], by_fold: Callable[[], Given]) -> Given | None:
     """Weights of the sum of each kept die's points times the factor for its place. The points are any that descend.
 
-    None if a fold may do better: the sums lie far apart, or this is over a limit.
+    If they lie far apart the sums may be few, so a fold is tried first. None if no other way is within the limits.
     """
     ways = dict(_ways_across(problem, factors))
     if not any(map(limits.fits, ways.values())):
         return None
+    if _is_gapped([point - problem.points[-1] for point in problem.points]):
+        with suppress(LimitError):
+            return limits.attempted(by_fold, ways[limits.quickest(ways)])
     return sums.weights_of(finished(limits.cheapest(ways)(problem), len(problem.points), costs.KEEP), 0, 1)
 
 

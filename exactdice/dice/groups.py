@@ -1,6 +1,7 @@
 """Totals of a fixed number of dice, in groups of like dice. Chooses the combinatorics that fits."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import prod
@@ -28,6 +29,7 @@ from exactdice.dice.outcomes import Outcome, less, number
 from exactdice.dice.queries import Asks, Query, View, Window, check_keeping, check_order
 from exactdice.dice.roll import Roll
 from exactdice.dice.weighing import by_face, by_points, common_denominator
+from exactdice.errors import LimitError
 
 Groups: TypeAlias = Sequence[tuple[int, Roll]]
 FiniteGroups: TypeAlias = Sequence[tuple[int, Distribution]]
@@ -106,9 +108,20 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
     if (parts := common_denominator(points)) > 1:
         points = [int(point * parts) for point in points]
     plan = keep_methods.Plan(Keep(weights, points, skip, kept))
+    if worth := plan.worth_of_a_fold:
+        with suppress(LimitError):
+            return limits.attempted(lambda: _by_fold(bounded, [(1, window)], score), worth)
     if plan.needs_a_fold:
-        return mapped(joint(bounded, [(Query(Asks.TOTAL, score=score), window)]), lambda values: values[0])
+        return _by_fold(bounded, [(1, window)], score)
     return from_integers(plan.sums(), parts, total=prod(die.total_weight**count for count, die in bounded))
+
+
+def _by_fold(groups: FiniteGroups, windows: Sequence[tuple[int, Window]], score: Score | None = None) -> Distribution:
+    """The sum of the windows' totals, each times its factor."""
+    totals = joint(groups, [(Query(Asks.TOTAL, score=score), window) for _, window in windows])
+    return mapped(
+        totals, lambda values: sum(factor * value for (factor, _), value in zip(windows, values, strict=True))
+    )
 
 
 def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Roll | None:
@@ -126,9 +139,11 @@ def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Rol
         return kept_total(groups, Window(counted[0], len(run))) * run[0]
     if any(die.open_ends or denominator(finite(die)) > 1 for _, die in groups):
         return None
-    faces, weights = by_face([(count, finite(die).weight_of) for count, die in groups])
-    found = keep_methods.weighted_sum(Keep(weights, faces, counted[0], len(run)), run)
-    return Distribution.in_order(found) if found else None
+    dice = [(count, finite(die)) for count, die in groups]
+    faces, weights = by_face([(count, die.weight_of) for count, die in dice])
+    problem = Keep(weights, faces, counted[0], len(run))
+    found = keep_methods.weighted_sum(problem, run, by_fold=lambda: _by_fold(dice, windows).weight_of)
+    return Distribution.in_order(dict(found)) if found else None
 
 
 def _kept_label(faces: list[Outcome], weights: list[Group], skip: int) -> Distribution:

@@ -51,6 +51,10 @@ def answers(pool: Pool, looks: Sequence[Look], factors: Sequence[int], depth: in
     queries = [query._replace(cuts=pool.cuts + view.cuts + query.cuts) for view, query in looks]
     if (total := joint.weighted(pool.part, list(zip(factors, queries, strict=True)))) is None:
         return []
-    place = next(place for place, factor in enumerate(factors) if factor)
+    if 1 in factors:  # a division would take as long as the cases do
+        place = factors.index(1)
+    else:
+        place = next(place for place, factor in enumerate(factors) if factor)
+        total /= factors[place]
     before, after = (0,) * place, (0,) * (len(looks) - place - 1)
-    return [(chance, (*before, value, *after)) for chance, value in unrolled(total / factors[place], depth)]
+    return [(chance, (*before, value, *after)) for chance, value in unrolled(total, depth)]

@@ -143,7 +143,7 @@ class Splitter:
         return table
 
 
-def _as_seen(answer: Value) -> Hashable:
+def _as_seen(answer: Value) -> Any:
     """A kept die that shows yes or no is that by itself, but 1 or 0 when a fold adds it up beside other answers."""
     return identity(int(answer) if type(answer) is bool else answer)
 

@@ -456,6 +456,12 @@ def test_the_spread_of_dice_with_far_faces_is_little_work():
     assert roll.mean() == mean_of_places(dice, 0, 7) - mean_of_places(dice, 14, 7)
 
 
+def test_few_sums_of_far_faces_are_little_work():
+    with Budget(15_000):
+        roll = evaluate("let r = 700d{0, 1000000000} in r + highest(r, 8)")
+    assert roll.probability(20 * 10**9) == Fraction(comb(700, 12), 2**700)
+
+
 def test_the_room_for_places_with_factors_goes_by_the_longest_states():
     """With no gap left out, each of 70 states ends up with a digit of 163 bits for each of up to 720,000 sums."""
     problem = keep.Keep([(70, [1] * 5)], [9999, 9990, 9900, 9000, 0], 0, 70)
