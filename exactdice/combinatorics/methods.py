@@ -41,6 +41,8 @@ _FEW_TERMS = 30  # each of which is a pass over the other roll
 _MANY_PAIRS = 30  # for each outcome, from which it pays to look for close runs
 _LITTLE = 3000  # steps, beside which it takes long to weigh one way against another
 GAPPED = 2  # points from one face to the next, on average, from which it may pay to list the sums
+_TERMS_A_DIE = 25  # in the polynomials for runs, beyond which they are not the quickest way
+_FEW_PLACES = 12  # to be dealt, up to which a fold finds runs with about as little work as `showing`
 _FAR = 2  # times the number of faces, beyond which a point may be too far from 0 to be packed with the others
 _MOST_FAR = 10  # far points, each of which doubles the states
 TRIFLING = 500  # steps for each group of dice, under which a search for a cheaper way would save nothing
@@ -238,9 +240,10 @@ def longest_run(problem: Keep) -> Weights | None:
     """Among the kept dice, whose points are their faces. None if a fold may do better."""
     ways: dict[Reading, Cost] = {}
     from_the_end = problem.turned() if problem.skip else problem
-    if not from_the_end.skip:
+    if not from_the_end.skip and runs.most_terms(problem.groups) <= _TERMS_A_DIE * problem.keep:
         ways[partial(runs.longest_run, from_the_end)] = reading_costs.longest_run(from_the_end)
-    if all(cost.steps > _LITTLE for cost in ways.values()):
+    places = problem.keep + min(problem.skip, problem.dropped)
+    if places > _FEW_PLACES and all(cost.steps > _LITTLE for cost in ways.values()):
         for plan in problem, problem.turned():
             ways[partial(showing.longest_run, plan)] = reading_costs.longest_run_shown(plan)
     return _by_quickest(ways, problem)

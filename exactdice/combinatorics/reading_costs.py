@@ -98,7 +98,7 @@ def longest_run(problem: Keep) -> Cost:
     length, or for each face too if dice are dropped, and then the rolls for each term are a sum over the kept places.
     """
     groups, faces, _, keep = problem
-    lengths, terms, bits = min(keep, len(faces)), min(runs.most_terms(groups), VAST), pool_bits(groups)
+    lengths, terms, bits = min(keep, len(faces)), runs.most_terms(groups), pool_bits(groups)
     steps = len(faces) * lengths * (3 + terms * min(terms, lengths) / 3000 + terms / 100)
     weighed, held = lengths * terms, terms
     if keep < sum(count for count, _ in groups):
