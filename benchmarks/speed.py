@@ -74,7 +74,7 @@ NEIGHBOURS = [
     ("{15d6 + 15d8 + 15d10}dh15dl15", "Pool({d6: 15, d8: 15, d10: 15})[15:30].sum()", None),
     ("20d8!!kl10 >= 50", "d8.explode(depth=5).lowest(20, 10) >= 50", None),
 ]
-# The kinds of roll that gain least.
+# Other kinds of roll, with those that gain least.
 OTHERS = [
     ("let r = 20d20 in highest(r, 3) - lowest(r, 3)", "d20.pool(20)[-1, -1, -1, ..., 1, 1, 1].sum()", None),
     ("{15d{1,100,10000} + 15d6}kh10", "Pool({Die([1, 100, 10000]): 15, d6: 15}).highest(10).sum()", None),
@@ -91,6 +91,15 @@ OTHERS = [
     ("largest_set(10d10!cap2)", "d10.explode_to_pool(10, depth=2).largest_count()", None),
     ("largest_set(30d10dl6)", "d10.pool(30).highest(24).largest_count()", None),
     ("longest_run(40d20kh25)", "d20.pool(40).highest(25).largest_straight()", None),
+    ("longest_run(90d10dh5dl10)", "d10.pool(90)[10:85].largest_straight()", None),
+    ("unique(60d20)", "d20.pool(60).unique().sum()", None),
+    ("sets({20d8ro1 + 20d10}, 3)", "(Pool({d8.reroll([1], depth=1): 20, d10: 20}) // 3).unique().size()", None),
+    ("only(60d12kh30, >= 9)", "d12.pool(60).highest(30).keep_outcomes(lambda face: face >= 9).sum()", None),
+    (
+        "let r = {25d{0,1,1000000} + 16d8} in highest(r, 3) - lowest(r, 3)",
+        "Pool({Die([0, 1, 1000000]): 25, d8: 16})[-1, -1, -1, ..., 1, 1, 1].sum()",
+        None,
+    ),
     ("wins(20d10kh5, 20d10kh5)", "d10.pool(20).highest(5).sort_pair('>', d10.pool(20).highest(5)).size()", None),
     ("d300 * d300", "d300 * d300", "H(300) * H(300)"),
     ("floor(d200 / d200)", "d200 // d200", "H(200) // H(200)"),
