@@ -112,24 +112,41 @@ class _Stretch(NamedTuple):
 
 
 def _stretches(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Iterator[_Stretch]:
-    """A gap adds its width times the worth of the places still open, which grow fewer from each gap to the next."""
-    groups, points, skip, keep = problem
-    end, changes = skip + keep, sum(map(ne, worth, worth[1:]))
-    layers, widths, each_gap = [0] * len(groups), [], 1
-    for start, stop in pairwise([0, *sorted(far), len(points)]):
-        tables = 1
-        if start:
-            may_be_above = sum(count for count, weights in groups if any(weights[:start]))
-            are_above = sum(count for count, weights in groups if not any(weights[start:]))
-            fewest, most = (min(max(end - above, 0), keep) for above in (may_be_above, are_above))
-            each_gap *= len(set(worth[fewest : most + 1]))
-            widths.append(far[start])
-            in_span = sum(widths) // gcd(*widths) * (max(worth) - min(worth)) + 1
-            tables = min(each_gap, sharings(changes, len(widths) + 1), in_span, VAST)
-        hands = 1
-        for kind, (count, weights) in enumerate(groups):
+    ends = list(pairwise([0, *sorted(far), len(problem.points)]))
+    bounds = zip(_most_tables(problem, worth, far), _most_hands(problem, ends), strict=True)
+    for (start, stop), (tables, hands) in zip(ends, bounds, strict=True):
+        yield _Stretch(start, stop, tables, hands)
+
+
+def _most_tables(problem: Keep, worth: Sequence[int], far: "places.Gaps") -> Iterator[int]:
+    """At first, and after each gap. A gap adds its width times the worth of the places that are still open.
+
+    So the sums are no more than the worths that each gap can meet, taken together; than the ways for the worth to
+    change between the gaps, since open places only grow fewer; or than the multiples that the gaps span.
+    """
+    groups, _, skip, keep = problem
+    changes, spread = sum(map(ne, worth, worth[1:])), max(worth) - min(worth)
+    widths, by_worths = [], 1
+    yield 1
+    for face in sorted(far):
+        may_be_above = sum(count for count, weights in groups if any(weights[:face]))
+        are_above = sum(count for count, weights in groups if not any(weights[face:]))
+        fewest_open, most_open = (min(max(skip + keep - above, 0), keep) for above in (may_be_above, are_above))
+        by_worths *= len(set(worth[fewest_open : most_open + 1]))
+        widths.append(far[face])
+        by_changes = sharings(changes, len(widths) + 1)
+        by_span = sum(widths) // gcd(*widths) * spread + 1
+        yield min(by_worths, by_changes, by_span, VAST)
+
+
+def _most_hands(problem: Keep, ends: Sequence[tuple[int, int]]) -> Iterator[int]:
+    """In each stretch: the ways to share each kind's dice among the stretches so far, or the places among them all."""
+    end, shown_in = problem.skip + problem.keep, [0] * len(problem.groups)
+    for start, stop in ends:
+        by_kinds = 1
+        for kind, (count, weights) in enumerate(problem.groups):
             faces = sum(map(bool, weights[start:stop]))
-            layers[kind] += faces > 0
+            shown_in[kind] += faces > 0
             may_wait = faces > 1 or any(weights[stop:])  # for another face, once one of these is dealt
-            hands *= sharings(min(count, end), layers[kind] + may_wait)
-        yield _Stretch(start, stop, tables, min(hands, sharings(end, sum(layers) + 1), VAST))
+            by_kinds *= sharings(min(count, end), shown_in[kind] + may_wait)
+        yield min(by_kinds, sharings(end, sum(shown_in) + 1), VAST)

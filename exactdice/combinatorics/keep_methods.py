@@ -119,7 +119,7 @@ def weighted_sum(problem: Keep, factors: Sequence[int], by_fold: Callable[[], Gi
     ways = dict(_ways_across(problem, factors))
     if not any(map(limits.fits, ways.values())):
         return None
-    if _is_gapped([point - problem.points[-1] for point in problem.points]):
+    if _is_gapped(problem.points):
         with suppress(LimitError):
             return limits.attempted(by_fold, ways[limits.quickest(ways)])
     return sums.weights_of(finished(limits.cheapest(ways)(problem), len(problem.points), costs.KEEP), 0, 1)
@@ -147,7 +147,7 @@ def _across_from_the_worst(problem: Keep, worth: Sequence[int], gaps: places.Gap
 
 
 def _is_gapped(points: Sequence[int]) -> bool:
-    return max(points) > GAPPED * len(points)
+    return max(points) - min(points) > GAPPED * len(points)
 
 
 def _is_sparse(points: Sequence[int]) -> bool:

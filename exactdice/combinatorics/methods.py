@@ -225,7 +225,8 @@ def points_of_sets(problem: Keep, size: int) -> Weights | None:
         return {0: 1}
     (count, weights), faces = problem.groups[0], len(problem.points)
     ways: dict[Reading, Cost] = {}
-    if problem.keep == count and len(problem.groups) == len(set(weights)) == 1 and set(problem.points) == {1}:
+    are_fair_and_alike = len(problem.groups) == 1 and len(set(weights)) == 1
+    if are_fair_and_alike and problem.keep == count and set(problem.points) == {1}:
         ways[lambda: [sets.number_of_sets(count, faces, size)]] = reading_costs.number_of_sets(count, faces, size)
     far = sorted({point for point in problem.points if abs(point) > _FAR * faces}, key=abs, reverse=True)
     if len(far) <= _MOST_FAR:

@@ -6,6 +6,7 @@ Adding or shifting one is then one pass over memory. Only the coefficients of th
 from functools import cache
 from itertools import starmap
 from struct import iter_unpack, unpack
+from typing import Any
 
 from flint import ctx, fmpz
 
@@ -20,6 +21,13 @@ def digits(number: int, bits: int) -> list[int]:
     size = bits // 8
     data = number.to_bytes(size * -(-number.bit_length() // bits))
     return list(starmap(int.from_bytes, iter_unpack(f"{size}s", data)))[::-1]
+
+
+def moved(number: Any, bits: int) -> Any:
+    """Up by so many bits, or down if they are under 0. A shift by none would still copy the number."""
+    if bits < 0:
+        return number >> -bits
+    return number << bits if bits else number
 
 
 def widened(number: fmpz, bits: int, wider: int) -> fmpz:

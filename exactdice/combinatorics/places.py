@@ -11,7 +11,7 @@ from flint import fmpz, fmpz_poly
 
 from exactdice.combinatorics.dealing import Left, gone_home, homes_by_face
 from exactdice.combinatorics.keep import Keep, Rounds, digit_bits
-from exactdice.combinatorics.packed import digits, make_room, tidy_up
+from exactdice.combinatorics.packed import digits, make_room, moved, tidy_up
 from exactdice.combinatorics.sums import Weights, add_pairs, weights_of
 
 States = dict[Left, Any]  # by the dice left in each group, the weights of the sums so far, packed in one number
@@ -109,17 +109,20 @@ def _filled(problem: Keep, bits: int, worth: Sequence[int], gaps: Gaps) -> Itera
     after = problem.dropped
     tables: dict[int, States] = {0: {counts: fmpz(1)}}
     last, least, most, settled = points[0], points[0], max(worth), list(range(len(groups)))
+
+    def open_worth(left: Left) -> int:
+        return worth[min(sum(left) - after, keep)]
+
     for face, (point, homes) in enumerate(zip(points, homes_by_face(groups), strict=True)):
         if homes != settled:
             tables = {far_sum: merged(states, homes) for far_sum, states in tables.items()}
             counts, settled = gone_home(counts, homes), homes
         if face in gaps:
-            tables = _across(tables, gaps[face], lambda left: worth[min(sum(left) - after, keep)])
+            tables = _across(tables, gaps[face], open_worth)
         lowered = most * max(least - point, 0)
         for states in tables.values():
             for left, sums in states.items():
-                if shift := bits * (lowered + (point - last) * worth[min(sum(left) - after, keep)]):
-                    states[left] = sums << shift if shift > 0 else sums >> -shift
+                states[left] = moved(sums, bits * (lowered + (point - last) * open_worth(left)))
         last, least = point, min(least, point)
         filled: dict[int, Multiples] = {far_sum: [] for far_sum in tables}
         for group, (_, weights) in enumerate(groups):

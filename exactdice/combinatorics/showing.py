@@ -16,7 +16,7 @@ from flint import fmpz
 from exactdice.combinatorics import places
 from exactdice.combinatorics.dealing import gone_home, homes_by_face
 from exactdice.combinatorics.keep import Group, Keep, digit_bits
-from exactdice.combinatorics.packed import digits, make_room, unpacked
+from exactdice.combinatorics.packed import digits, make_room, moved, unpacked
 from exactdice.combinatorics.places import States
 from exactdice.combinatorics.sums import Weights
 
@@ -116,17 +116,11 @@ def _ended(problem: Keep, enough: int, blank: int, step: Step) -> Iterator[dict[
         for state, parted in by_state:
             for is_shown, rolls in parted.items():
                 after, places_up = step(state, number, is_shown)
-                ended[after] += _moved(rolls.ended, bits * places_up)
+                ended[after] += moved(rolls.ended, bits * places_up)
                 for left, weights in rolls.going.items():
                     if weights:
-                        going[after][left] += _moved(weights, bits * places_up)
+                        going[after][left] += moved(weights, bits * places_up)
         yield ended
-
-
-def _moved(weights: Any, bits: int) -> Any:
-    if bits < 0:
-        return weights >> -bits
-    return weights << bits if bits else weights
 
 
 class _Face(NamedTuple):

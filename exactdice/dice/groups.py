@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from math import prod
+from operator import mul
 from typing import Any, TypeAlias
 
 from exactdice import limits
@@ -119,9 +120,8 @@ def kept_total(groups: Groups, window: Window, score: Score | None = None) -> Ro
 def _by_fold(groups: FiniteGroups, windows: Sequence[tuple[int, Window]], score: Score | None = None) -> Distribution:
     """The sum of the windows' totals, each times its factor."""
     totals = joint(groups, [(Query(Asks.TOTAL, score=score), window) for _, window in windows])
-    return mapped(
-        totals, lambda values: sum(factor * value for (factor, _), value in zip(windows, values, strict=True))
-    )
+    factors = [factor for factor, _ in windows]
+    return mapped(totals, lambda values: sum(map(mul, factors, values)))
 
 
 def weighted_total(groups: Groups, windows: Sequence[tuple[int, Window]]) -> Roll | None:
