@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import accumulate, combinations, combinations_with_replacement, pairwise, product
-from math import comb, factorial, perm, prod
+from math import comb, factorial, inf, perm, prod
 from operator import mul
 
 import pytest
@@ -728,7 +728,12 @@ def test_the_points_of_sets_in_any_places(seed, enough):
     ],
 )
 @pytest.mark.parametrize(("cuts", "skip", "kept"), [("", 0, 7), ("kh4", 0, 4), ("kl5", 2, 5), ("dh1dl2", 1, 4)])
-def test_what_is_read_face_by_face_from_unlike_dice(text, rule, cuts, skip, kept):
+@pytest.mark.parametrize("may_fold", [True, False])
+def test_what_is_read_face_by_face_from_unlike_dice(text, rule, cuts, skip, kept, may_fold, monkeypatch):
+    if not may_fold:  # as it would not with more dice than can be listed
+        monkeypatch.setattr(methods, "_FEW_PLACES", 0)
+        monkeypatch.setattr(methods, "_TERMS_A_DIE", 0)
+        monkeypatch.setattr(methods, "_folding_steps", lambda problem: inf)
     problem = keep.Keep([(4, [1, 0, 2, 0, 1, 1]), (3, [0, 1, 1, 1, 1, 0])], [9000, 4, 3, 2, 1, -50], skip, kept)
     found = evaluate(text.format("{4d{9000, 3, 3, 1, -50} + 3d4}" + cuts))
     assert found == Distribution(read_off(problem, rule))
