@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, repeat
-from math import comb, log2
+from math import comb, gcd, log2
 from operator import add, mul
 from typing import NamedTuple
 
@@ -51,6 +51,14 @@ class Keep(NamedTuple):
         """Turned, and with each face scoring what it falls short of the most by."""
         top, (groups, points, skip, keep) = max(self.points), self.turned()
         return Keep(groups, [top - point for point in points], skip, keep)
+
+    def from_zero(self, rising: bool = False) -> tuple[Keep, int, int]:
+        """From the nearer end, with points that fall to 0 or are `rising` from it. Its sum s is origin + step * s."""
+        groups, points, skip, keep = self.turned() if self.skip > self.dropped else self
+        origin, step = min(points), gcd(*[point - points[0] for point in points]) or 1
+        if (points[0] < points[-1]) != rising:
+            origin, step = max(points), -step
+        return Keep(groups, [(point - origin) // step for point in points], skip, keep), keep * origin, step
 
 
 def digit_bits(groups: Sequence[Group]) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
-from math import comb, gcd
+from math import comb
 from typing import TypeAlias
 
 from exactdice import limits
@@ -35,18 +35,10 @@ def kept_sum(groups: Sequence[Group], points: Sequence[int], skip: int, kept: in
 
 
 class Plan:
-    """The ways to work out a keep, whose points may be any whole numbers.
-
-    The algorithms take it from the nearer end, with points from 0 up. Their sum s stands for `origin + step * s`.
-    """
+    """The ways to work out a keep, whose points may be any whole numbers."""
 
     def __init__(self, asked: Keep) -> None:
-        groups, points, skip, kept = asked.turned() if asked.skip > asked.dropped else asked
-        origin, step = min(points), gcd(*[point - points[0] for point in points]) or 1
-        if points[0] < points[-1]:
-            origin, step = max(points), -step
-        self.problem = Keep(groups, [(point - origin) // step for point in points], skip, kept)
-        self.origin, self.step = kept * origin, step
+        self.problem, self.origin, self.step = asked.from_zero()
         self._direct: dict[Way, Cost] = {}
         for way, cost in ways_to_keep(self.problem):
             self._direct[way] = cost
@@ -93,8 +85,7 @@ class Plan:
         rounds = len(self.problem.points)
         if way is _in_layers:
             rounds = gaps.count_hands(self.problem)
-        found = sums.weights_of(finished(way(self.problem), rounds, costs.KEEP), self.origin, self.step)
-        return found if self.step > 0 else dict(reversed(found.items()))
+        return sums.weights_of(finished(way(self.problem), rounds, costs.KEEP), self.origin, self.step)
 
 
 def _in_layers(problem: Keep) -> Rounds:

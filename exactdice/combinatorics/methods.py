@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, product
-from math import gcd
+from math import comb, gcd
 from typing import TypeAlias, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics import (
+    cards,
     contests,
     costs,
     dealing,
@@ -283,25 +284,30 @@ def wins(first: Group, second: Group) -> Weights:
     return finished(contests.wins(first, second, bits), len(first[1]), costs.READ)
 
 
-def hand_total(cards: Given, size: int) -> Weights | None:
-    """None if the points lie so far apart that a fold would do better."""
-    step = sums.step_of(cards) or 1
-    span = (max(cards) - min(cards)) // step
-    if span > _LONG * len(cards):
+def hand_total(asked: Keep) -> Weights | None:
+    """Its one group is a hand, with the deck's number of cards for each face. None if a fold would do better."""
+    problem, origin, step = asked.from_zero(rising=True)
+    ((size, deck),) = problem.groups
+    if max(problem.points) > _LONG * len(deck):
         return None
-    bits = 8 * (reading_costs.hand_bits(sum(cards.values()), size) // 8 + 1)
-    limits.charge(reading_costs.hand_total(cards, size, size * span + 1, bits))
-    return contests.hand_total(cards, size, step, bits)
+    bits = 8 * (reading_costs.hand_bits(sum(deck), size) // 8 + 1)
+    limits.charge(reading_costs.hand_total(problem, bits))
+    return sums.weights_of(finished(cards.kept_total(problem, bits), len(deck), costs.SUM), origin, step)
 
 
-def different_hands(cards: Sequence[int], size: int) -> int:
-    limits.charge(reading_costs.hand_sets(cards, size))
-    return contests.different_hands(cards, size)
+def different_hands(deck: Sequence[int], size: int) -> int:
+    limits.charge(reading_costs.hand_sets(deck, size))
+    return cards.different_hands(deck, size)
 
 
-def hand_sets(cards: Sequence[int], size: int) -> Weights:
-    limits.charge(reading_costs.hand_sets(cards, size))
-    return finished(contests.hand_sets(cards, size), min(max(cards), size) + 1, costs.READ)
+def hand_sets(deck: Sequence[int], size: int) -> Weights:
+    limits.charge(reading_costs.hand_sets(deck, size))
+    return finished(cards.hand_sets(deck, size), min(max(deck), size) + 1, costs.READ)
+
+
+def hand_run(problem: Keep) -> Weights | None:
+    """The longest in a whole hand, whose points are its faces. None if a fold may do better."""
+    return _by_quickest({partial(runs.longest_run, problem, comb): reading_costs.longest_run(problem)}, problem)
 
 
 def fold(dice: dealing.Dice, readers: Sequence[folds.Reader]) -> dict[folds.States, int]:

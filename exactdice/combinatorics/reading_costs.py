@@ -1,6 +1,6 @@
 """What it takes to read a pool: sets, runs, listed rolls, hands of cards and folds. As in `costs`, it is measured."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from math import comb, log2
 
@@ -150,15 +150,21 @@ def hand_bits(cards: int, size: int) -> int:
     return min(cards, int(size * log2(3 * cards / max(size, 1) + 1)) + 1)
 
 
-def hand_total(cards: Mapping[int, int], size: int, length: int, bits: int) -> Cost:
-    """For each kind of card, each number held and each number taken, a product and a shift.
+def hand_total(problem: Keep, bits: int) -> Cost:
+    """For each face, each number held and each number taken, a product and a shift; and some binomials.
 
-    Before the first kind none is held, and the last has to fill the hand.
+    Before the first face none is held, and the last has to fill the kept places.
     """
-    choices = [min(number, size) + 1 for number in cards.values()]
-    moves = choices[0] + size + sum(taken * (size + 1 - taken / 2) for taken in choices[1:-1])
-    each = 0.6 + length * bits * (1 + min(bits, max(cards.values())) / 400) / 50_000
-    return Cost(SUM, moves * each + length / 4, (size + 1) * length * bits // 8 + table_bytes(length, bits), bits)
+    ((size, cards),), points, skip, keep = problem
+    end, length = skip + keep, problem.sums
+    choices = [min(number + 1, end) for number in cards]
+    moves = choices[0] + end + sum(taken * (end + 1 - taken / 2) for taken in choices[1:-1])
+    each = 0.6 + length * bits * (1 + min(bits, max(cards)) / 400) / 50_000
+    binomials = len(cards) * (min(max(cards), size) + size - end) * (0.2 + bits / 3000)
+    if end < size:
+        binomials += sum(min(number, end) * min(number, size - end) for number in cards) * product_steps(bits) / 4
+    held = (end + 1) * (keep * max(points[:-1], default=0) + 1) * bits // 8
+    return Cost(SUM, moves * each + binomials + length / 4, held + table_bytes(length, 2 * bits), bits)
 
 
 def hand_sets(cards: Sequence[int], size: int) -> Cost:

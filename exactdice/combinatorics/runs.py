@@ -6,7 +6,7 @@ that must show is t^w - 1.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import prod
 from operator import add, mul, sub
@@ -43,18 +43,20 @@ def _powers(groups: Sequence[Group]) -> tuple[Sequence[int], list[Within]]:
     return [power_of[own] for own in _by_face(groups)], meanings
 
 
-def longest_run(problem: Keep) -> Iterator[Weights]:
+def longest_run(problem: Keep, ways: Callable[[int, int], int] = pow) -> Iterator[Weights]:
     """As differences of "no run is longer than m". The points are the faces, and no die is skipped.
 
     Faces join one at a time, from the best. Each spoils only the rolls where it ends a run of m + 1, which a gap or an
     absent face must precede. If dice are dropped, it spoils them only if one that shows it is kept.
+
+    `ways(weight, dice)` counts the rolls within some faces. For a whole hand of cards it is a binomial.
     """
     groups, faces, _, keep = problem
     powers, meanings = _powers(groups)
     counts, one = [count for count, _ in groups], fmpz_poly([1])
     shows = [one.left_shift(power) - 1 for power in powers]
     follows = [False, *[abs(one - other) == 1 for one, other in pairwise(faces)]]
-    rolls = [prod(map(pow, within, counts)) for within in meanings]
+    rolls = [prod(map(ways, within, counts)) for within in meanings]
     keeping = list(_keeping(problem, powers, meanings)) if keep < sum(counts) else []
     runs = dict(enumerate(shows))  # by last face, each run of m + 1 that the dice allow
     found: Weights = {}

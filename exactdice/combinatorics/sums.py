@@ -26,7 +26,9 @@ def for_products(weights: Iterable[int], bits: int) -> Iterable[Any]:
 
 
 def weights_of(polynomial: big.fmpz_poly | list[int] | Weights, lowest: int, step: int) -> Weights:
-    """From all the coefficients in a row, or from those that are not 0, by their powers."""
+    """From all the coefficients in a row, or from those that are not 0, by their powers. The outcomes ascend."""
+    if step < 0:
+        return {-outcome: weight for outcome, weight in reversed(weights_of(polynomial, -lowest, -step).items())}
     if isinstance(polynomial, dict):
         return {lowest + step * power: polynomial[power] for power in sorted(polynomial)}
     weights = polynomial if isinstance(polynomial, list) else list(map(int, polynomial.coeffs()))

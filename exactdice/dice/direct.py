@@ -39,13 +39,17 @@ def answer(pools: Pools, view: View, query: Query) -> Distribution | None:
     if (rival := _rival(view, query)) is not None:
         return _wins(pools[rival], pools[view.source])
     own = pools[view.source]
-    if own.drawn and view.cuts:
-        return None
     if has_sifts(view.cuts):
-        return _of_sifted(own, view, query)
+        return None if own.drawn else _of_sifted(own, view, query)
+    if own.drawn and view.cuts:
+        return _of_kept_cards(own, view, query)
     if own.drawn:
         return _of_cards(*own.groups[0], query)
     return _of_dice(own, view, query)
+
+
+def _if_found(weights: Weights | None) -> Distribution | None:
+    return Distribution.in_order(weights) if weights else None
 
 
 def suits_like_dice(view: View, query: Query) -> bool:
@@ -90,7 +94,7 @@ def _of_sifted(dice: Makeup, view: View, query: Query) -> Distribution | None:
         found = methods.points_of_sets(problem, last.by)
     elif kept < size and isinstance(test := last.by, Faces) and all(type(face) is int for face in faces):
         found = _of_those_that_pass(problem, [test(face) for face in faces])
-    return Distribution.in_order(found) if found else None
+    return _if_found(found)
 
 
 def _of_those_that_pass(problem: Keep, passes: Sequence[bool]) -> Weights | None:
@@ -106,17 +110,28 @@ def _of_those_that_pass(problem: Keep, passes: Sequence[bool]) -> Weights | None
 def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
     if query.asks is Asks.LARGEST_SET:
         return Distribution.in_order(methods.hand_sets(list(cards.values()), size))
-    if query.asks is not Asks.TOTAL:
+    if query.asks is Asks.LONGEST_RUN and size and all(type(face) is int for face in cards):
+        return _if_found(methods.hand_run(Keep([(size, list(cards.values()))], list(cards), 0, size)))
+    if query.asks is not Asks.TOTAL or not size:
         return None
     if size > 1 and not query.score and all(map(_is_record_of_numbers, cards)):
         totals = symbols.hand_total(cards, size)
         return Distribution.in_order(totals, numeric=False) if totals else None
-    by_points = Counter[Any]()
+    scoring = Counter[Any]()
     for face, number in cards.items():
-        by_points[query.score(face) if query.score else face] += number
-    if all(type(points) is int for points in by_points) and (found := methods.hand_total(by_points, size)):
-        return Distribution.in_order(found)
-    return None
+        scoring[query.score(face) if query.score else face] += number
+    if not all(type(point) is int for point in scoring):
+        return None
+    points, numbers = zip(*sorted(scoring.items()), strict=True)
+    return _if_found(methods.hand_total(Keep([(size, numbers)], points, 0, size)))
+
+
+def _of_kept_cards(hand: Makeup, view: View, query: Query) -> Distribution | None:
+    (skip, kept), (faces, groups) = window(view.cuts, hand.groups[0][0]), by_face(hand.groups)
+    if not kept or not all(type(face) is int for face in faces) or not (points := points_of(query, faces)):
+        return None
+    points, groups = by_points(points, groups)
+    return _if_found(methods.hand_total(Keep(groups, points, skip, kept)))
 
 
 def _is_record_of_numbers(card: Outcome) -> bool:
@@ -139,7 +154,7 @@ def _of_dice(dice: Makeup, view: View, query: Query) -> Distribution | None:
         found = methods.largest_set(groups, skip, kept)
     elif all(type(face) is int for face in faces):
         found = methods.longest_run(Keep(groups, faces, skip, kept))
-    return Distribution.in_order(found) if found else None
+    return _if_found(found)
 
 
 def sorted_rolls(count: int, die: Weighted, upward: bool) -> tuple[list[tuple[Outcome, ...]], list[int]]:

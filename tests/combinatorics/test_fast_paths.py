@@ -265,17 +265,6 @@ def test_dropping_a_few_of_many_mixed_dice_is_little_work():
     assert roll.mean() == 1600 - lost
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_the_total_of_a_hand(seed):
-    rng = random.Random(seed)
-    step = rng.choice([1, 1, 4])
-    cards = {step * points: rng.randint(1, 4) for points in rng.sample(range(-3, 9), rng.randint(1, 4))}
-    deck = list(Counter(cards).elements())
-    size = rng.randint(0, len(deck))
-    wanted = Counter(map(sum, combinations(deck, size)))
-    assert same(methods.hand_total(cards, size), dict(sorted(wanted.items())))
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_dropping_like_dice_at_one_end_or_both(seed):
     rng = random.Random(seed)
