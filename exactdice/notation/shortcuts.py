@@ -12,7 +12,9 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from exactdice.dice.conditions import Faces
+from exactdice.dice.expansion import settled
 from exactdice.dice.outcomes import checked, divide, multiply
+from exactdice.dice.pool import Rolled
 from exactdice.dice.queries import View
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
@@ -172,30 +174,37 @@ def _rounded(rounding: Function, inside: Node) -> Shortcut | None:
 
 
 def _read(call: Call) -> Shortcut | None:
-    """Of a named pool whose answers are known, such as `count(r, >= tn)`. Every case asks the same, so that is kept."""
+    """Of a named pool whose faces or answers are known, such as `count(r, >= tn)` or `largest_set(h.suit)`."""
     pool, *settings = call.arguments
+    pool, field = (pool.record, pool.name) if isinstance(pool, Field) else (pool, "")
     parts = [part for node in settings if (part := shortcut_to_setting(node))]
     if not isinstance(pool, Name) or call.function.gives_dice or len(parts) < len(settings):
         return None
 
-    @lru_cache(maxsize=64)
-    def look(view: View, *values: Any) -> Look:
-        asked: dict[Look, int] = defaultdict(int)
+    def run(dice: Sighted | Rolled, *values: Any) -> Any:
         arguments = [
             Faces(node.symbol, x) if type(node) is Test else x for node, x in zip(settings, values, strict=True)
         ]
         try:
-            call.function.run(Sighted(asked, view), *arguments)
+            return call.function.run(dice.field(field) if field else dice, *arguments)
         except DiceError:
             raise NotWhole from None
+
+    @lru_cache(maxsize=64)  # every case asks the same
+    def look(view: View, *values: Any) -> Look:
+        asked: dict[Look, int] = defaultdict(int)
+        run(Sighted(asked, view), *values)
         return next(iter(asked))
 
     def read(names: Names) -> int:
+        answer = None
         if type(dice := names[pool.key]) is Sighted:
             answer = dice.known.get(look(dice.view, *[part(names) for part in parts]))
-            if type(answer) is int:
-                return answer
-        raise NotWhole
+        elif type(dice) is Rolled and dice.is_numbered:
+            answer = settled(run(dice, *[part(names) for part in parts]))
+        if type(answer) is not int:
+            raise NotWhole
+        return answer
 
     return read
 
