@@ -186,6 +186,14 @@ def fixing_rolls(rolls: int) -> Cost:
     return Cost(LISTING, _SMALL_ROLL * rolls)
 
 
+def reading_suits(hands: int, queries: int) -> Cost:
+    return Cost(READ, hands * (_SMALL_ROLL + 20 * queries), table_bytes(4 * hands))
+
+
+def pairing_answers(pairs: int) -> Cost:
+    return Cost(READ, 2 * pairs, table_bytes(pairs))
+
+
 def runs_of_extras(kinds: Iterable[tuple[int, Collection[object]]], held: int) -> Cost:
     """Each kind has its runs and its faces. A run visits each way to hold up to so many of the faces met so far."""
     met, states, steps = set[object](), 1, 0.0

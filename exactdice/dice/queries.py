@@ -132,13 +132,17 @@ ADDED_UP = (Asks.TOTAL, Asks.SIZE)  # each die has a share of its own in the ans
 
 
 class Query(NamedTuple):
-    """One question about the dice that `cuts` leave. With `edges`, the answer may be given by its `stand_in`."""
+    """One question about the dice that `cuts` leave. With `edges`, the answer may be given by its `stand_in`.
+
+    If just one field of a total is `wanted`, the answer may lack the others.
+    """
 
     asks: Asks
     cuts: Cuts = ()
     score: Score | None = None
     fold: Fold | None = None
     edges: tuple[int, ...] = ()
+    wanted: str = ""
 
 
 def stand_in(answer: Outcome, edges: Sequence[int]) -> Outcome:

@@ -1,19 +1,18 @@
 """The joint answers to some looks at named pools, by the quickest way that needs no list of their rolls."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import starmap
 from math import prod
 from typing import TypeAlias
 
 from exactdice import limits
 from exactdice.dice import joint
-from exactdice.dice.conditions import Condition, Score
+from exactdice.dice.conditions import Score
 from exactdice.dice.expansion import Value
-from exactdice.dice.outcomes import Number, field
-from exactdice.dice.pool import Joined, Pool, crossed, most_rolls
+from exactdice.dice.outcomes import Number
+from exactdice.dice.pool import Joined, crossed, most_rolls
 from exactdice.dice.queries import (
     Asks,
-    Cut,
     Query,
     Sift,
     Sifts,
@@ -26,11 +25,11 @@ from exactdice.dice.queries import (
 )
 from exactdice.dice.unbounded import unrolled
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import costs, unnamed
+from exactdice.notation import costs, fields, unnamed
+from exactdice.notation.fields import Pools
 from exactdice.notation.values import Look
 
 Answers: TypeAlias = tuple[Value, ...]
-Pools: TypeAlias = Mapping[Hashable, Pool]
 
 
 def answers(
@@ -45,7 +44,7 @@ def answers(
     more = unnamed.pools_of(views, pools)
     if more or any(map(is_joining, cuts_in(looks))):
         return _if_quicker(pools, more, looks, once)
-    if not _count_fields(looks):
+    if not fields.are_read(looks) or len({view.cuts for view in views}) == 1:
         return _answers(pools, looks, depth)
     try:
         return list(_answers(pools, looks, depth))
@@ -85,10 +84,14 @@ def _if_quicker(
 
 
 def _answers(pools: Pools, looks: Sequence[Look], depth: int) -> Iterable[tuple[Number, Answers]]:
-    if _count_fields(looks):
-        looks = list(starmap(_on_whole_faces, looks))
-    elif any(map(_is_field, cuts_in(looks))):
-        pools, looks = _of_fields(pools, looks)
+    if (found := fields.of_suited_hand(pools, looks)) is not None:
+        return [(weight, values) for values, weight in found.weight_of.items()]
+    if any(query.wanted for _, query in looks):
+        return _with_whole_totals(pools, looks, depth)
+    if fields.are_counted(looks):
+        looks = list(starmap(fields.on_whole_faces, looks))
+    elif fields.are_read(looks):
+        pools, looks = fields.of_one_field(pools, looks)
     sources = {source for view, _ in looks for source in sources_of(view)}
     if len(sources) == 1 and (pool := pools.get(key := sources.pop())):
         if isinstance(pool, Joined) and not has_sifts(pool.cuts):
@@ -111,48 +114,10 @@ def size_as_count(view: View, query: Query) -> Look:
     return view, query
 
 
-def _is_field(cut: Cut | Sift) -> bool:
-    return isinstance(cut, Sift) and cut.sifts is Sifts.FIELD
-
-
-def _count_fields(looks: Sequence[Look]) -> bool:
-    """Whether no field is read but to count faces by it, and the looks are not all of one field."""
-    with_fields = [look for look in looks if any(map(_is_field, cuts_in([look])))]
-    are_counts = bool(with_fields) and all(starmap(_counts_a_field, with_fields))
-    return are_counts and len({view.cuts for view, _ in looks}) > 1
-
-
-def _counts_a_field(view: View, query: Query) -> bool:
-    return len(view.cuts) == 1 and _is_field(view.cuts[0]) and bool(query.score) and not query.cuts
-
-
-def _on_whole_faces(view: View, query: Query) -> Look:
-    """A condition on a field is a condition on the whole face."""
-    if not query.score or not _counts_a_field(view, query):
-        return view, query
-    (success, failure), name = query.score, view.cuts[0].by
-    score = Score(_on_field(name, success), failure and _on_field(name, failure))
-    return View(view.source), query._replace(score=score)
-
-
-def _on_field(name: str, test: Condition) -> Condition:
-    return lambda face: test(field(face, name))
-
-
-def _of_fields(pools: Pools, looks: Sequence[Look]) -> tuple[Pools, list[Look]]:
-    """If every view of a pool or a deal starts with the same field, they are views of a pool of that field."""
-    views = [view for view, _ in looks]
-    changed, fields = dict(pools), dict[Hashable, str | None]()
-
-    def without_field(view: View) -> View:
-        source, cuts = view
-        name = cuts[0].by if cuts and _is_field(cuts[0]) else None
-        if name:
-            cuts = cuts[1:]
-        if fields.setdefault(unnamed.first_hand(source), name) != name or any(map(_is_field, cuts)):
-            raise unnamed.listing(views)
-        if name:
-            changed[source] = pools.get(source, source).field(name)
-        return View(source, tuple(cut._replace(by=without_field(cut.by)) if is_against(cut) else cut for cut in cuts))
-
-    return changed, [(without_field(view), query) for view, query in looks]
+def _with_whole_totals(pools: Pools, looks: Sequence[Look], depth: int) -> Iterator[tuple[Number, Answers]]:
+    """One total serves for every field that is wanted of it."""
+    whole = [(view, query._replace(wanted="")) for view, query in looks]
+    different = list(dict.fromkeys(whole))
+    places = list(map(different.index, whole))
+    for share, values in _answers(pools, different, depth):
+        yield share, tuple([values[place] for place in places])

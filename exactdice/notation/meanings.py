@@ -161,14 +161,22 @@ def _given(step: Step, node: syntax.Given) -> Value:
     return Conditioned(chance, step.whole(node.value) if chance else None)
 
 
-def _field(step: Step, node: syntax.Field) -> Value:
+def _record(step: Step, node: syntax.Field) -> Value:
+    """What the field is taken from."""
+    if type(node.record) is syntax.Name and type(dice := step.names[node.record.key]) is Sighted and not step.as_pool:
+        return step.take(as_result(dice.total_with(node.name)))
     try:
-        value = step.value(node.record, step.as_pool)
+        return step.value(node.record, step.as_pool)
     except LimitError:
         raise
     except DiceError:  # records that have a label in them cannot be added up whole, but one field of them may be
         if step.as_pool or not isinstance(value := step.result(node.record, as_pool=True).value, Pool):
             raise
+        return value
+
+
+def _field(step: Step, node: syntax.Field) -> Value:
+    value = _record(step, node)
     if isinstance(value, Pool | Sighted):
         return value.field(node.name)
     if node.name in step.evaluator.words.fields:  # some record here has it, so it is 0 in any other

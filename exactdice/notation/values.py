@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice import expansion
 from exactdice.dice.expansion import Cases, Value
-from exactdice.dice.queries import Cut, Query, Sift, Sifts, View, is_joining
+from exactdice.dice.queries import Asks, Cut, Query, Sift, Sifts, View, is_joining
 from exactdice.dice.readable import Readable
 from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Label
@@ -70,6 +70,13 @@ class Sighted(Readable):
             return self.known[self._view, query]
         except KeyError:
             raise NeedsEveryDie from None
+
+    def total_with(self, name: str) -> Any:
+        """Of records, for the sake of that field."""
+        try:
+            return self.ask(Query(Asks.TOTAL, wanted=name))
+        except NeedsEveryDie:
+            return self.total()
 
     def cut(self, cut: Cut | Sift) -> "Sighted":
         return Sighted(self.known, View(self._view.source, (*self._view.cuts, cut)))

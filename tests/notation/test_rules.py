@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactdice import DiceError, LimitError, Pool, d, evaluate, mechanic, pool, sheet, table, update_citations
+from exactdice import DiceError, Pool, d, evaluate, mechanic, pool, sheet, table, update_citations
 from exactdice.notation.environment import STANDARD
 
 CHECK = {"check": "roll >= 8", "roll": "2d6 + skill", "skill": 0}
@@ -199,8 +199,7 @@ def test_a_chance_is_still_one_after_a_call(run):
 def test_one_field_of_a_hand_needs_no_listing():
     hand = "let h = draw(5, deck{(rank: d13, suit: d4)}) in largest_set(h.rank) == 3 and "
     assert evaluate(hand + "sets(h.rank) == 2").chance() == Fraction(3744, 2598960)  # the full houses
-    with pytest.raises(LimitError, match="listing"):
-        evaluate(hand + "largest_set(h.suit) == 2")
+    assert evaluate(hand + "largest_set(h.suit) == 5").chance() == 0  # three of a kind are of three suits
     small = "let h = draw(2, deck{(rank: d2, suit: d2)}) in largest_set(h.rank) + largest_set(h.suit)"
     assert evaluate(small).weights() == {2: 1, 3: 2}
 
