@@ -21,7 +21,7 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import compared, costs, like_faces, margins, one_sum, ordering, ranked
+from exactdice.notation import compared, costs, like_faces, margins, one_die, one_sum, ordering, ranked
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo
 from exactdice.notation.results import Result, Trace, either
@@ -108,6 +108,8 @@ class Binder:
         uses = uses_of(let, step.as_pool)
         if (uses.in_place or let in step.names) and (bound := at_once(let, step.names, step.as_pool)) is not None:
             return step.take(self._body(step, let, bound))
+        if by_die := one_die.rewritten(step, let):
+            return step.passed(by_die)
         value, trace = step.result(let.value, uses.pool)
         if type(value) is Failed and uses.has_fields and not uses.pool:  # its records may add up only field by field
             value, trace = step.result(let.value, as_pool=True)

@@ -32,7 +32,7 @@ def inside(step: Step, node: Inside) -> Value:
         arguments = {}
         for slot in node.call.rule.slots:
             if argument := node.call.given.get(slot.key):
-                value = step.names[slot.key]
+                value = step.names.get(slot.key)
                 arguments[slot.name] = (
                     written.shown(value) if isinstance(value, int | Fraction | str) else argument.text
                 )

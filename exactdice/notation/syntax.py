@@ -1,6 +1,6 @@
 """The syntax tree. Every node knows where it stands in its text, for messages and for rewrites."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
@@ -75,6 +75,21 @@ class Node:
                 setattr(twin, name, [child.copied() for child in value])
             elif isinstance(value, dict):  # what was worked out about the original
                 setattr(twin, name, {})
+        return twin
+
+    def with_children(self, change: Callable[["Node"], "Node"]) -> Self:
+        """A linked node with each child changed, and with nothing that was worked out about the old ones."""
+        twin = object.__new__(type(self))
+        for name, value in vars(self).items():
+            if hasattr(type(self), name):
+                continue
+            if isinstance(value, Node):
+                value = change(value)
+            elif isinstance(value, list):
+                value = list(map(change, value))
+            elif isinstance(value, dict):
+                value = {}
+            setattr(twin, name, value)
         return twin
 
     def children(self) -> Sequence["Node"]:
@@ -288,6 +303,7 @@ class Let(Node):
     is_costly = True
     only_called = False  # it is never read, so its value has gone to the calls
     reordered: tuple[Node | None, ...] = ()  # for `ordering` to keep what it makes, which is no child
+    die_by_die: tuple[Any, ...] = ()  # likewise for `one_die`
 
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body

@@ -119,11 +119,11 @@ def chain_of(node: Node) -> Iterator[Let]:
         node = node.body
 
 
-def inside_lets(node: Node, passed: Sequence[Let]) -> Node:
+def inside_lets(node: Node, passed: Sequence[Let], kind: type[Let] = Renaming) -> Node:
     """With those of the `let`s on the way to it that it needs."""
     for let in reversed(passed):
         if let.key in node.free():
-            node = Renaming(let.name, let.key, let.value, node).over(node)
+            node = kind(let.name, let.key, let.value, node).over(node)
     return node
 
 
@@ -192,7 +192,7 @@ class _Search:
         return reads + reads
 
     def _in_children(self, node: Node, as_pool: bool) -> Iterator[Node | None]:
-        pools = _wanted_as_pools(node, as_pool)
+        pools = wanted_as_pools(node, as_pool)
         for child in node.children():
             if is_taken_whole(node, child):  # it must then be fixed, which counting it twice makes it
                 yield from self._twice(self.reads(child, child in pools))
@@ -284,7 +284,7 @@ def is_taken_whole(node: Node, child: Node) -> bool:
     return isinstance(node, Sealed | Face)
 
 
-def _wanted_as_pools(node: Node, as_pool: bool) -> list[Node]:
+def wanted_as_pools(node: Node, as_pool: bool) -> list[Node]:
     match node:
         case Let():
             wanted = {node.body: as_pool, node.value: uses_of(node, as_pool).pool}

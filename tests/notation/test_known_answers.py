@@ -65,7 +65,7 @@ def test_a_sum_that_is_too_large_matters_only_where_it_is_reached():
 def test_a_name_that_is_read_once_is_known_by_the_sums_that_it_reads():
     """A six to hit always wounds, and a six to wound cannot be saved. So each attack gets through by itself."""
     text = """let hit = 12d6, wound = (count(hit, {3..5}))d6, unsaved = (count(wound, {4, 5}) + count(hit, 6))d6cs<=3
-        in (unsaved + count(wound, 6))d6cs<=4"""
+        in (min(unsaved, 12) + count(wound, 6))d6cs<=4"""
     with Budget() as budget:
         found = evaluate(text)
     assert budget.spent < 250_000

@@ -179,7 +179,7 @@ def test_hits_and_glitches_with_exploding_sixes_are_little_work():
 def test_two_counts_of_a_rolled_number_of_dice_are_little_work():
     """An attack hits with 2/3. It then wounds outright on a 6, or on a 4 or 5 if a save of 1/2 fails."""
     with Budget(400_000):
-        wounds = evaluate("let w = (60d6cs>=3)d6 in (count(w, {4, 5}))d6cs<=3 + count(w, 6)")
+        wounds = evaluate("let w = (60d6cs>=3)d6 in (count(w, {4, 5}))d6cs<=3 + min(count(w, 6), 60)")
     assert wounds.weights() == {n: comb(60, n) * 2**n * 7 ** (60 - n) for n in range(61)}
 
 
