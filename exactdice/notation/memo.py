@@ -1,6 +1,7 @@
 """Costly results, kept by the names that they read, so that the cases of a `let` and a table's cells share work."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from exactdice.dice.agreement import identity
@@ -10,10 +11,11 @@ from exactdice.errors import LimitError
 from exactdice.notation import syntax
 from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import NotWhole, Shortcut, shortcut
-from exactdice.notation.values import Names, Pending
+from exactdice.notation.values import BARE, Names, Pending
 
-_MOST_RESULTS = 5000
-MOST_OUTCOMES = 500_000  # in all of them
+MOST_OUTCOMES = 500_000  # in all the results
+_ENTRY = 10  # outcomes that take as much room as a key and its result do
+_UNMEASURED = 100  # and as a pool or an endless roll is taken to
 _OPERATORS = (syntax.Arithmetic, syntax.Prefix, syntax.Compare, syntax.Logic, syntax.If)
 
 
@@ -30,9 +32,11 @@ class Memo:
         return node, as_pool, *_read_by(node, names)
 
     def keep(self, key: Hashable, result: Result) -> None:
-        if isinstance(roll := result.value, Distribution):
-            self._outcomes += room_of(roll)
-        if len(self.results) > _MOST_RESULTS or self._outcomes > MOST_OUTCOMES:
+        if isinstance(value := result.value, Distribution):
+            self._outcomes += _ENTRY + room_of(value)
+        else:
+            self._outcomes += _ENTRY if type(value) in BARE else _UNMEASURED
+        if self._outcomes > MOST_OUTCOMES:
             self.results.clear()
             self._outcomes = 0
         self.results[key] = result
@@ -66,9 +70,7 @@ def identity_of(value: Value) -> Any:
 
 def _read_by(node: syntax.Node, names: Names) -> list[Hashable]:
     """All that the value of a node hangs on."""
-    if node.inputs is None:
-        node.inputs = _inputs(node)
-    sums, others = node.inputs
+    sums, others = node.inputs = node.inputs or _inputs(node)
     found = identities(names, others)
     for part, quick in sums:
         try:
@@ -91,5 +93,39 @@ def _inputs(node: syntax.Node) -> tuple[list[tuple[syntax.Node, Shortcut]], froz
         elif is_inner and part.free() and part.free() <= outer and (quick := shortcut(part)):
             sums.append((part, quick))
         else:
-            waiting += part.children()
+            waiting += _with_outer_terms_together(part, outer)
     return sums, others
+
+
+def _with_outer_terms_together(node: syntax.Node, outer: frozenset[str]) -> Sequence[syntax.Node]:
+    """Its children. Of `a + b + c`, where only `c` is rolled inside, all that matters outside is `a + b`.
+
+    So names that are added up one after another come round once for each sum so far. Likewise for `max`, `min`, and the
+    first tests of an `and` or an `or`.
+    """
+
+    def is_outer(term: syntax.Node) -> bool:
+        return term.free() <= outer and bool(shortcut(term))
+
+    children = node.children()
+    known = list(takewhile(is_outer, children) if isinstance(node, syntax.Logic) else filter(is_outer, children))
+    if sum(bool(term.free()) for term in known) < 2 or len(known) == len(children):
+        return children
+    together: syntax.Node
+    match node:
+        case syntax.Arithmetic(is_sum=True):
+            signs = [sign for sign, term in zip(("+", *node.symbols), children, strict=True) if term in known]
+            together = syntax.Arithmetic([syntax.Literal(0), *known], tuple(signs))
+        case syntax.Logic():
+            together = syntax.Logic(node.symbol, known)
+        case syntax.Call() if node.function.on_numbers in (max, min):
+            together = syntax.Call(node.function, known, (None,) * len(known))
+        case _:
+            return children
+    return [together, *[term for term in children if term not in known]]
+
+
+def read_alone(node: syntax.Node) -> frozenset[str]:
+    """The names that it reads other than through sums of several."""
+    sums, others = node.inputs = node.inputs or _inputs(node)
+    return others.union(*[part.free() for part, _ in sums if len(part.free()) == 1])

@@ -2,7 +2,8 @@
 
 The evaluator is the usual one, and so are the charges. But a dear operation is skipped once it has been charged for,
 and gives an outline of its result. Whatever hangs on more than an outline is left out. So only charges that are sure
-to be made are counted, but for one thing: a `let` is taken to come round for every case of the names that it reads.
+to be made are counted, but for one thing: a `let` is taken to come round for every case of the names that it reads
+alone.
 """
 
 from collections.abc import Hashable
@@ -17,7 +18,7 @@ from exactdice.dice.unbounded import Unbounded
 from exactdice.limits import Cost
 from exactdice.notation import compared, costs, margins, one_die, ranked
 from exactdice.notation.evaluator import Evaluator
-from exactdice.notation.memo import Memo
+from exactdice.notation.memo import Memo, read_alone
 from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.step import Step, Words
@@ -167,7 +168,7 @@ class _Rehearsal(Evaluator):
         memo, left = self.memo, self.tally.left
         self.memo = _Draft(memo)
         if cases := outline(step.result(let.value).value).count:
-            rounds = prod(self._cases_of.get(key, 1) for key in let.free())
+            rounds = prod(self._cases_of.get(key, 1) for key in read_alone(let))
             names, self._cases_of[let.key] = {**step.names, let.key: A_NUMBER}, cases
             for _ in range(2):
                 before = self.tally.left
