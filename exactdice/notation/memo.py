@@ -90,6 +90,8 @@ def _inputs(node: syntax.Node) -> tuple[list[tuple[syntax.Node, Shortcut]], froz
         is_inner = part is not node and not isinstance(part, syntax.Field)
         if isinstance(part, syntax.Name | syntax.Inside):
             others |= part.free() & outer
+        elif isinstance(part, syntax.Braces) and len(part.items) == 1:  # its plus signs join dice, and add nothing up
+            waiting += part.terms()
         elif is_inner and part.free() and part.free() <= outer and (quick := shortcut(part)):
             sums.append((part, quick))
         else:

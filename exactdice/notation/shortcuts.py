@@ -15,7 +15,7 @@ from exactdice.dice.conditions import Faces
 from exactdice.dice.expansion import settled
 from exactdice.dice.outcomes import checked, divide, multiply
 from exactdice.dice.pool import Rolled
-from exactdice.dice.queries import View
+from exactdice.dice.queries import Asks, Query, View
 from exactdice.dice.records import fields_of
 from exactdice.errors import DiceError
 from exactdice.mechanics import Function
@@ -52,6 +52,7 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "!=": operator.ne,
 }
 _COMPOUND = frozenset([Arithmetic, Logic, Prefix, If, Call])
+_TOTAL = Query(Asks.TOTAL)
 _MOST_NODES = 100  # in a call with its rules written out. Beyond that, it is worth the memo and a charge
 
 
@@ -100,7 +101,7 @@ def _made(node: Node) -> Shortcut | None:
     if isinstance(node, Let):
         return _let(node)
     if isinstance(node, Compare):
-        left, right = (shortcut(side) or _quotient(side) for side in (node.left, node.right))
+        left, right = (_operand(side) or _quotient(side) for side in (node.left, node.right))
         return left and right and _pair(left, _OPERATORS[node.symbol], right)
     if type(node) not in _COMPOUND:
         return None
@@ -129,12 +130,17 @@ def _made(node: Node) -> Shortcut | None:
 
 
 def _of_children(node: Node) -> list[Shortcut] | None:
+    """An `if` passes dice on as they are, but any other node takes their total."""
     parts = []
     for child in node.children():
-        if not (part := shortcut(child)):
+        if not (part := shortcut(child) if isinstance(node, If) else _operand(child)):
             return None
         parts.append(part)
     return parts
+
+
+def _operand(node: Node) -> Shortcut | None:
+    return _total(node.key) if isinstance(node, Name) else shortcut(node)
 
 
 def _is_short(call: RuleCall) -> bool:
@@ -177,7 +183,7 @@ def _read(call: Call) -> Shortcut | None:
     """Of a named pool whose faces or answers are known, such as `count(r, >= tn)` or `largest_set(h.suit)`."""
     pool, *settings = call.arguments
     pool, field = (pool.record, pool.name) if isinstance(pool, Field) else (pool, "")
-    parts = [part for node in settings if (part := shortcut_to_setting(node))]
+    parts = [part for node in settings if (part := shortcut_to_setting(node) or _label(node))]
     if not isinstance(pool, Name) or call.function.gives_dice or len(parts) < len(settings):
         return None
 
@@ -209,6 +215,13 @@ def _read(call: Call) -> Shortcut | None:
     return read
 
 
+def _label(setting: Node) -> Callable[[Names], str] | None:
+    written = setting.value if isinstance(setting, Test) else setting
+    if isinstance(written, Literal) and type(label := written.value) is str:
+        return lambda names: label
+    return None
+
+
 def shortcut_to_setting(node: Node) -> Callable[[Names], Any] | None:
     """A whole number, or the value of a condition."""
     if isinstance(node, Test):
@@ -238,6 +251,19 @@ def _named(key: str) -> Shortcut:
         raise NotWhole
 
     return named
+
+
+def _total(key: str) -> Shortcut:
+    def total(names: Names) -> int:
+        if isinstance(value := names[key], int):
+            return value
+        if type(value) is Sighted and type(answer := value.known.get((value.view, _TOTAL))) is int:
+            return answer
+        if type(value) is Rolled and value.is_numbered:
+            return sum(map(operator.mul, value.shown, value.shown.values()))
+        raise NotWhole
+
+    return total
 
 
 def _field(key: str, name: str) -> Shortcut:

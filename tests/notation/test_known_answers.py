@@ -71,3 +71,15 @@ def test_a_name_that_is_read_once_is_known_by_the_sums_that_it_reads():
     assert budget.spent < 250_000
     one = (Fraction(3, 6) * (Fraction(2, 6) / 2 + Fraction(1, 6)) + Fraction(1, 6) / 2) * Fraction(4, 6)
     assert found == Distribution({n: comb(12, n) * one**n * (1 - one) ** (12 - n) for n in range(13)})
+
+
+def test_dice_that_are_joined_are_not_known_by_their_total():
+    """The inner `let` comes round for each pair of listed pools, though many pairs have the same total."""
+    found = evaluate("let a = 2d3, b = 2d3 in let x = d2 in {a + b}kh(x) + {a ro1 + b ro1}kh0 + x * (a + b > 6)")
+    wanted = [sum(sorted(dice)[-x:]) + x * (sum(dice) > 6) for dice in product([1, 2, 3], repeat=4) for x in (1, 2)]
+    assert found == Distribution(wanted)
+
+
+def test_a_pool_that_an_if_passes_on_is_still_dice():
+    found = evaluate("let r = 2d3, x = d2 in highest(if x == 1 then r else {r + r}) + r * x")
+    assert found == Distribution(max(a, b) + (a + b) * x for a, b, x in product([1, 2, 3], [1, 2, 3], [1, 2]))
