@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from math import comb, prod
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exactdice import limits
 from exactdice.dice import parts
@@ -43,6 +43,7 @@ from exactdice.notation.values import (
     is_fixed,
 )
 
+_REMEMBERED = 64  # sightings
 _SAMPLE = 1000  # cases, among which a few are alike if there are few enough values to try
 
 
@@ -83,19 +84,26 @@ class Binder:
     def __init__(self) -> None:
         self._cases_of: dict[str, Sequence[Case]] = {}  # for each `let` now being tried
         self._foreseen: set[str] = set()  # the `let`s whose every round has been estimated
+        self.sighted: dict[Hashable, list[Case]] = {}  # the cases of the pools that were sighted last
 
     @cached_property
     def _splitter(self) -> Splitter:
         return Splitter()
 
     @cached_property
-    def _sightings(self) -> Callable[..., list[Case]]:
-        """The states of a rule ask the same of a pool again and again."""
-        return lru_cache(maxsize=64)(partial(_sightings, compared.Merger()))
+    def _merger(self) -> compared.Merger:
+        return compared.Merger()
+
+    def _sightings(self, *asked: Any) -> list[Case]:
+        """The states of a rule ask the same of a pool again and again, and so does a rehearsal."""
+        cases = self.sighted[asked] = self.sighted.pop(asked, []) or _sightings(self._merger, *asked)
+        if len(self.sighted) > _REMEMBERED:
+            del self.sighted[next(iter(self.sighted))]
+        return cases
 
     @cached_property
     def _pinnings(self) -> Callable[..., list[margins.Pinning]]:
-        """Likewise of two opposed rolls."""
+        """The states of a rule ask the same of two opposed rolls again and again."""
         return lru_cache(maxsize=64)(margins.pinnings)
 
     @cached_property
@@ -349,11 +357,14 @@ def _sightings(
         found = merger.merged(key, pool, looks, edges, depth)
     else:
         found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
-    cases = []
+    cases, view = [], View(key)
     for chance, values in found:
-        token = object()
-        known = {look: _bound(value, token) for look, value in zip(looks, values, strict=True)}
-        cases.append(Case(chance, Sighted(known, View(key)), token, Open in map(type, known.values())))
+        token = None
+        if not BARE.issuperset(map(type, values)):
+            token = object()
+            values = tuple(_bound(value, token) for value in values)
+        known = dict(zip(looks, values, strict=True))
+        cases.append(Case(chance, Sighted(known, view), token, bool(token) and Open in map(type, values)))
     return cases
 
 
@@ -371,7 +382,5 @@ def _opened(roll: Unbounded, depth: int) -> Iterator[Case]:
 
 
 def _bound(value: Value, token: object) -> Value:
-    if type(value) is int:
-        return value
     value = settled(value)
     return value if is_fixed(value) else Open(value, token)

@@ -39,7 +39,9 @@ def rehearse(tree: Node, names: Names, real: Evaluator, allowed: float, so_far: 
     """
     patience = max(1, so_far / 5 / (_WORK + _EFFORT))
     with _Tally(patience).aside(allowed) as tally, suppress(_GivenUp, RecursionError):
-        return _Rehearsal(real.words, _Draft(real.memo), tally).evaluate(tree, names).value is not UNKNOWN
+        rehearsal = _Rehearsal(real.words, _Draft(real.memo), tally)
+        rehearsal.binder.sighted.update(real.binder.sighted)
+        return rehearsal.evaluate(tree, names).value is not UNKNOWN
     return False
 
 
