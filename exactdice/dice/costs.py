@@ -55,6 +55,12 @@ def making_records(records: int, fields: int) -> Cost:
     return Cost("these symbol dice", records * (1 + fields / 3), table_bytes(records, 800 + 64 * fields))
 
 
+def side_by_side(records: int, fields: int, bits: int) -> Cost:
+    """Each is made from a product of weights, and they are then put in order."""
+    each = 3 + fields * product_steps(bits)
+    return Cost(COMBINING, min(records, VAST) * each, table_bytes(records, 2400 + 128 * fields + bits))
+
+
 def testing(longer: int, shorter: int, bits: int) -> Cost:
     """One pass over the longer roll's weights, and a product for each outcome of the shorter."""
     return Cost("this test", longer / 4 + shorter * product_steps(bits))

@@ -7,6 +7,7 @@ from math import prod
 from typing import Any, TypeAlias
 
 from exactdice import limits
+from exactdice.combinatorics.long_fractions import over_one_denominator
 from exactdice.dice import costs
 from exactdice.dice.agreement import identity
 from exactdice.dice.choice import one_of
@@ -56,6 +57,12 @@ def mixed(cases: Cases) -> Value:
             rolls.append((share, value))
         else:
             fixed.setdefault(identity(value), [0, value])[0] += share
+    if not rolls:
+        shares, values = zip(*fixed.values(), strict=True)
+        weights, scale = over_one_denominator(shares)
+        if scale > 1:
+            limits.charge(costs.blending(len(shares), scale.bit_length()))
+        return settled(tally(zip(map(checked, values), weights, strict=True)))
     return settled(mixture([*rolls, *_as_rolls(fixed.values())]))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import product
 from math import prod
 from operator import mul
 from typing import Any, TypeAlias
@@ -75,6 +76,15 @@ def scored(die: Roll, score: Score | None) -> Roll:
     if score is None:
         return die
     return mapped(finite_for(die, *score), score.__call__)
+
+
+def side_by_side(fields: tuple[str, ...], rolls: Sequence[Distribution]) -> Distribution:
+    """A record with an independent roll in each field."""
+    tables = [roll.weight_of for roll in rolls]
+    bits = sum(roll.total_weight.bit_length() for roll in rolls)
+    limits.charge(costs.side_by_side(prod(map(len, tables)), len(fields), bits))
+    made = [records.symbols(fields, values) for values in product(*tables)]
+    return tally(zip(made, map(prod, product(*[table.values() for table in tables])), strict=True))
 
 
 def shares_of(face: Outcome, scores: Sequence[Score | None]) -> records.Record:

@@ -11,7 +11,7 @@ from exactdice.dice import outcomes
 from exactdice.dice.conditions import Faces
 from exactdice.dice.distribution import Distribution, as_roll, finite, needs_cap
 from exactdice.dice.expansion import Value
-from exactdice.dice.groups import add_up
+from exactdice.dice.groups import add_up, side_by_side
 from exactdice.dice.outcomes import TESTS, Number, truth
 from exactdice.dice.pool import Pool
 from exactdice.dice.readable import Readable
@@ -194,7 +194,9 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
     values = [step.value(value) for value in node.values]
     if any(isinstance(value, Roll) and value.open_ends for value in values):
         raise needs_cap("a record with an endless roll in a field")
-    return step.each(values, lambda *fixed: symbols(node.fields, fixed))
+    if all(map(is_fixed, values)):
+        return symbols(node.fields, values)
+    return side_by_side(node.fields, list(map(finite, values)))
 
 
 def _call(step: Step, node: syntax.Call) -> Value:
