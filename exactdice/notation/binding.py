@@ -198,7 +198,7 @@ class Binder:
             raise NeedsEveryDie
         once = sight.once | {let.key} if uses.once else sight.once
         sight = Sight({**sight.pools, let.key: pool}, sight.known, tuple(dict.fromkeys([*sight.waiting, *reads])), once)
-        return self._looking(step, let, step.names | sight.names(), sight)
+        return self._looking(step, let, sight.shown_to(step.names), sight)
 
     def _body(self, step: Step, let: Let, bound: Value) -> Result:
         names = {**step.names, let.key: bound}
@@ -222,7 +222,7 @@ class Binder:
         cases = self._splitter.split(sight, list(dict.fromkeys(asked.values())))
         limits.charge(costs.trying_cases(len(cases), 3 * let.body.size, rounds=1))
         reads = list(filter(may_ask_more, asked))
-        return either((share, self._answering(step, let, names | case.names(), case, reads)) for share, case in cases)
+        return either((share, self._answering(step, let, case.shown_to(names), case, reads)) for share, case in cases)
 
     def _try_each(self, step: Step, let: Let, cases: Sequence[Case]) -> Result:
         if let.key not in self._foreseen:

@@ -34,8 +34,14 @@ class Sight(NamedTuple):
     waiting: tuple[Node, ...]
     once: frozenset[Hashable] = frozenset()  # those that are read just once, and so would never be listed
 
-    def names(self) -> Names:
-        return {key: Sighted(self.known, View(key)) for key in self.pools}
+    def shown_to(self, names: Names) -> Names:
+        """A name for some of these dice, such as `r kh2`, learns all that has come to be known since it was bound."""
+        views = {key: dice.view for key, dice in names.items() if type(dice) is Sighted and self._has(dice.view)}
+        views |= {key: View(key) for key in self.pools}
+        return names | {key: Sighted(self.known, view) for key, view in views.items()}
+
+    def _has(self, view: View) -> bool:
+        return any(unnamed.first_hand(source) in self.pools for source in sources_of(view))
 
 
 NO_SIGHT = Sight({}, {}, ())
@@ -63,7 +69,7 @@ def next_looks(evaluator: Evaluating, reads: Sequence[Node], names: Names, sight
     """For each read that cannot be answered yet, the first thing that it asks and that is not known."""
     if not reads:
         return {}
-    names, found = names | sight._replace(known=_SoFar(sight.known)).names(), {}
+    names, found = sight._replace(known=_SoFar(sight.known)).shown_to(names), {}
     for read in reads:
         try:
             _show(evaluator, read, names)

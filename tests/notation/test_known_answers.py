@@ -83,3 +83,27 @@ def test_dice_that_are_joined_are_not_known_by_their_total():
 def test_a_pool_that_an_if_passes_on_is_still_dice():
     found = evaluate("let r = 2d3, x = d2 in highest(if x == 1 then r else {r + r}) + r * x")
     assert found == Distribution(max(a, b) + (a + b) * x for a, b, x in product([1, 2, 3], [1, 2, 3], [1, 2]))
+
+
+def test_a_name_for_some_dice_of_a_pool_learns_what_is_asked_later():
+    """Each side's successes count if they beat all of the other's."""
+    text = "let a = {}, b = {}, mine = only(a, <= {top}), yours = only(b, <= {top} - 1) in "
+    text += "if count(b, 1) > 0 then count(mine, > highest(yours)) else -count(yours, > highest(mine))"
+
+    def beating(dice, others):
+        return sum(face > max(others, default=0) for face in dice)
+
+    wanted = []
+    for a, b in product(product(range(1, 6), repeat=2), repeat=2):
+        mine, yours = [face for face in a if face <= 4], [face for face in b if face <= 3]
+        wanted.append(beating(mine, yours) if 1 in b else -beating(yours, mine))
+    assert evaluate(text.format("2d5", "2d5", top=4)) == Distribution(wanted)
+    with Budget(1_000_000):
+        assert evaluate(text.format("4d20", "4d20", top=13)).quantile(1) == 4
+
+
+def test_a_record_of_large_rolls_is_little_work():
+    with Budget(500_000):
+        found = evaluate('(a: d200, hit: d2 == 1, b: d100, word: "x")')
+    wanted = dict.fromkeys(product(range(1, 201), [False, True], range(1, 101), ["x"]), 1)
+    assert {tuple(record): weight for record, weight in found.weights().items()} == wanted
