@@ -11,12 +11,12 @@ what it adds, and where it leads: to a state, or else to an end.
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from itertools import accumulate
-from math import log2
+from math import lcm, log2
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz
 
 from exactdice import limits
 from exactdice.combinatorics import costs
@@ -28,10 +28,13 @@ from exactdice.combinatorics.polynomials import ONE, Poly
 from exactdice.combinatorics.series import Series
 
 Circles: TypeAlias = Sequence[Sequence[Hashable]]
-Moves: TypeAlias = Mapping[Any, Sequence[tuple[int, int, Any, Hashable]]]
+Move: TypeAlias = tuple[int, int, Any, Hashable]
+Moves: TypeAlias = Mapping[Any, Sequence[Move]]
+Flowing: TypeAlias = dict[Hashable, tuple[fmpz, fmpz]]  # into each state so far, as numerator and denominator
 Weighted: TypeAlias = Mapping[Hashable, Sequence[tuple[Poly, Hashable]]]  # each move as its weight and where it leads
 Inner: TypeAlias = Sequence[tuple[int, int, Poly]]  # the moves within a circle: from, to and weight
 
+_NONE = fmpz(0), fmpz(1)
 _STRETCH = 100  # circles, over which the cost of a move is averaged
 
 
@@ -53,10 +56,11 @@ def _in_turn(circles: Circles, moves: Moves | Weighted) -> Iterator[Sequence[Has
 
 def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fraction]:
     """The chance of each end. Nothing is added, so plain fractions serve where `_visits` needs polynomials."""
-    flowing: dict[Hashable, fmpq] = defaultdict(fmpq, {start: fmpq(1)})
+    flowing: Flowing = {start: (fmpz(1), fmpz(1))}
+    ended: dict[Hashable, fmpq] = defaultdict(fmpq)
     for circle in _in_turn(circles, moves):
         places = {state: place for place, state in enumerate(circle)}
-        visits = [flowing.pop(state, fmpq()) for state in circle]
+        visits = [fmpq(*flowing.pop(state, _NONE)) for state in circle]
         inner = [
             (place, places[to], Poly([above], below))
             for state, place in places.items()
@@ -66,14 +70,30 @@ def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fracti
         if inner:
             visits = [each[0] for each in _circling([Poly([each]) for each in visits], inner, 1)]
         for state, here in zip(circle, visits, strict=True):
-            limits.charge(costs.chain_moves(len(moves[state]), 1, here.height_bits(), len(flowing)))
-            chance, share = None, here  # moves in a row are often as likely as each other
-            for above, below, _, to in moves[state]:
-                if chance != (above, below):
-                    chance, share = (above, below), here * above / below
-                if to not in places:
-                    flowing[to] += share
-    return {end: fraction(chance) for end, chance in flowing.items()}
+            onward = [move for move in moves[state] if move[3] in moves and move[3] not in places]
+            ending = [move for move in moves[state] if move[3] not in moves]
+            limits.charge(costs.chain_moves(len(ending) + 1, 1, here.height_bits(), len(ended)))
+            for above, below, _, to in ending:
+                ended[to] += here * above / below
+            if onward:
+                _pass_on(here, onward, flowing)
+    return {end: fraction(chance) for end, chance in ended.items()}
+
+
+def _pass_on(visits: fmpq, moves: Sequence[Move], flowing: Flowing) -> None:
+    """To reduce a sum takes far longer than to make it. So all the targets are given one denominator, and keep it.
+
+    Most of them had the same one before, which is known by its identity, since a long number is slow to look up.
+    """
+    ways = lcm(*{below for _, below, _, _ in moves})
+    before = {id(under): under for _, under in [flowing.get(to, _NONE) for _, _, _, to in moves]}
+    common = reduce(fmpz.lcm, before.values(), visits.q * ways)
+    factors = {key: common // under for key, under in before.items()} | {id(common): 1}
+    limits.charge(costs.passing_on(len(moves), len(before), common.bit_length(), len(flowing)))
+    each = visits.p * (common // (visits.q * ways))
+    for above, below, _, to in moves:
+        so_far, under = flowing.get(to, _NONE)
+        flowing[to] = so_far * factors[id(under)] + each * (above * ways // below), common
 
 
 def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tuple[int, Fraction]]]) -> list[Fraction]:

@@ -193,6 +193,12 @@ def chain_moves(moves: int, length: int, bits: int, held: int, wide: int = 0) ->
     return Cost(CHAIN, moves * each + wide * flint_steps(length, bits) / 4, table_bytes(held * length, bits), bits)
 
 
+def passing_on(moves: int, denominators: int, bits: int, held: int) -> Cost:
+    """For each move, two products with a short number. The denominators have most of their factors in common."""
+    steps = moves * (1 + bits / 4000) + denominators * (1 + gcd_steps(bits) / 10)
+    return Cost(CHAIN, steps, table_bytes(held, bits), bits)
+
+
 def linear_system(size: int, bits: int, columns: int) -> Cost:
     """One elimination modulo a prime, and for each column a product for every 60 bits of the answer, by Dixon's method.
 
