@@ -336,10 +336,10 @@ def uncut(dice: Pool) -> Part:
     if not dice.cuts:
         return dice.part
     if _is_one_die(plain := Pool(dice.part, dice.cuts)):
-        return Die(plain.total(), _fresh(dice))
+        return Die(plain.total(), fresh_die(dice))
     if (found := kept.as_part(dice.part, dice.cuts)) is not None:
         return found
-    fresh = _fresh(dice)
+    fresh = fresh_die(dice)
     die = cache(lambda face: Die(certain(face), fresh))  # one for each face, which a modifier changes once
     try:
         return parts.either(
@@ -400,18 +400,24 @@ def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
     if isinstance(dice, Rolled):
         yield Fraction(1), dice
         return
-    fresh = _fresh(dice)
+    fresh = fresh_die(dice)
     for chance, shown in _faces_shown(dice):
         yield chance, Rolled(shown, fresh)
 
 
-def _fresh(dice: Pool) -> Roll | None:
+def fresh_die(dice: Pool) -> Roll | None:
     """Among mixed dice a face does not tell which die it is on."""
-    kinds = {die.fresh for die in parts.dice_of(dice.part)}
+    pools = dice.pools if isinstance(dice, Joined) else [dice]
+    kinds = {die.fresh for one in pools for die in parts.dice_of(one.part)}
     return kinds.pop() if len(kinds) == 1 else None
 
 
 def _faces_shown(dice: Pool) -> Iterator[tuple[Fraction, Counter[Outcome]]]:
+    match _terms(dice):
+        case [Rolled(is_numbered=True) as held, more] if all(die.faces.numeric for die in parts.dice_of(more.part)):
+            for chance, shown in _faces_shown(more):  # a hand and the cards that join it need no fold together
+                yield chance, Counter(dict(sorted((shown + Counter(held.shown)).items())))
+            return
     rolls: dict[tuple[Outcome, ...], Fraction] = dice.apply(tuple).probabilities()
     limits.charge(costs.fixing_rolls(len(rolls)))
     for faces, chance in rolls.items():
