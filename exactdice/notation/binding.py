@@ -21,7 +21,7 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import compared, costs, like_faces, margins, one_die, one_sum, ordering, ranked
+from exactdice.notation import compared, costs, like_faces, margins, one_die, one_sum, ordering, ranked, rerolls
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import Memo, read_alone
 from exactdice.notation.results import Result, Trace, either
@@ -179,6 +179,8 @@ class Binder:
         """The body, for each roll. A pool that is read just once was bound only to be sighted, and needs no list."""
         if uses_of(let, step.as_pool).once:
             return self._body(step, let, pool)
+        if twin := rerolls.added_up(step, let, pool):
+            return self._with(step, twin, pool)
         return self._try_each(step, let, self._rolls(pool, like_faces.conditions_on(pool, let, step.names)))
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:

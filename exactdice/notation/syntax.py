@@ -79,6 +79,8 @@ class Node:
 
     def with_children(self, change: Callable[["Node"], "Node"]) -> Self:
         """A linked node with each child changed, and with nothing that was worked out about the old ones."""
+        if not self.children():
+            return self
         twin = object.__new__(type(self))
         for name, value in vars(self).items():
             if hasattr(type(self), name):
@@ -311,6 +313,7 @@ class Let(Node):
         self.sums: dict[bool, Any] = {}  # likewise for `sums_of`
         self.margins: dict[bool, Any] = {}  # and `margins`
         self.contests: dict[bool, Any] = {}  # and `ranked`
+        self.rerolled: dict[Any, Any] = {}  # and `rerolls`
 
     def free(self) -> frozenset[str]:
         if self._free is None:

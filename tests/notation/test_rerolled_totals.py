@@ -1,0 +1,63 @@
+"""Named pools whose dice are rerolled and added up, against playing every die."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from exactdice import evaluate
+from exactdice.limits import Budget
+from tests.oracle import every_path
+
+D3 = (1, 2, 3)
+POOLS = {
+    "3d3": lambda roll: [roll(D3) for _ in range(3)],
+    "(d3 - 1)d3": lambda roll: [roll(D3) for _ in range(roll(D3) - 1)],
+    "3d3dh1": lambda roll: sorted(roll(D3) for _ in range(3))[:2],
+    "2d3min2": lambda roll: [max(roll(D3), 2) for _ in range(2)],
+}
+TARGETS = {"2": lambda roll: 2, "d2": lambda roll: roll((1, 2))}
+
+
+def once(dice, roll, faces):
+    return [roll(D3) if face in faces else face for face in dice]
+
+
+REROLLS = {  # of the dice from the lowest up
+    "r ro1": lambda r, t, roll: sum(once(r, roll, [1])),
+    "r kl2 ro<=(t)": lambda r, t, roll: sum(once(r[:2], roll, range(t + 1))),
+    "(r kh(t)) ro{1, 3}": lambda r, t, roll: sum(once(r[-t:], roll, [1, 3])),
+    "r dh1 rr<=2": lambda r, t, roll: 3 * len(r[:-1]),
+    "r kl2 rr1": lambda r, t, roll: sum(roll((2, 3)) if face == 1 else face for face in r[:2]),
+    "r kl(d2) ro1": lambda r, t, roll: sum(once(r[: roll((1, 2))], roll, [1])),
+    "r ro(d2)": lambda r, t, roll: sum(once(r, roll, [roll((1, 2))])),
+    "r ro1 ro2": lambda r, t, roll: sum(once(once(r, roll, [1]), roll, [2])),
+    "highest({r kl2 ro1 + d1})": lambda r, t, roll: max([1, *once(r[:2], roll, [1])]),
+}
+AROUND = {
+    "{{r kh1 + {}}}": lambda r, total: sum(r[-1:]) + total(),
+    "if r > 5 then r else {}": lambda r, total: sum(r) if sum(r) > 5 else total(),
+    "2d{{{}}} - r": lambda r, total: total() + total() - sum(r),
+    "let s = {} in s * s + size(r)": lambda r, total: total() ** 2 + len(r),
+}
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_it_matches_exactly(seed):
+    rng = random.Random(seed)
+    dice, target, reroll, around = (rng.choice(list(kind)) for kind in (POOLS, TARGETS, REROLLS, AROUND))
+    names = rng.sample([f"r = {dice}", f"t = {target}"], 2)
+
+    def play(roll):
+        r, t = sorted(POOLS[dice](roll)), TARGETS[target](roll)
+        return AROUND[around](r, lambda: REROLLS[reroll](r, t, roll))
+
+    text = f"let {', '.join(names)} in {around.format(reroll)}"
+    assert evaluate(text).probabilities() == every_path(play)[0], text
+
+
+def test_rerolling_the_lowest_of_many_dice_is_little_work():
+    """The least total takes ten 1s, and then five more."""
+    with Budget(500_000):
+        found = evaluate("let r = 10d10 in {r kh5 + r kl5 ro<=5}")
+    assert found.probability(10) == Fraction(1, 10**15)
