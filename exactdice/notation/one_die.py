@@ -16,6 +16,7 @@ from exactdice.notation.syntax import (
     Call,
     Cutting,
     Dice,
+    Explosion,
     Face,
     Field,
     If,
@@ -85,6 +86,8 @@ class _Search:
         """The names that follow go with each die if they are additive, and stay if not. Fixed ones do both."""
         let, inner, outer, body = self.let, list[Let](), list[Let](), self.let.body
         count, one = self._one_die(let.value)
+        if any(isinstance(node, Explosion) and not (node.amount or node.once) for node in one.walk()):
+            raise _NotAdditive  # two reads of it can be decided only by the tests around the whole sum
         for later in chain_of(let.body):
             scope, body = self._past(later, self.scope), later.body
             if later.key in scope.additive | scope.fixed:

@@ -109,3 +109,10 @@ def test_a_fault_of_one_die_need_not_be_one_of_the_pool():
 def test_a_fault_speaks_of_the_whole_pool():
     with pytest.raises(NotationError, match="-5"):
         evaluate("let h = 5d1 in (0 - count(h, 1))d6 + h")
+
+
+def test_an_exploding_pool_is_unrolled_only_until_its_test_is_decided():
+    """It fails only if no die reaches 3, and the dice for the 2s come to 1 at most."""
+    with Budget(100_000):
+        found = evaluate("let h = 2d4!, w = (count(h, >= 2))d6 in w + 1000 * count(h, >= 3) > 1")
+    assert found.chance() == 1 - Fraction(1, 16) - Fraction(2, 16) / 6
