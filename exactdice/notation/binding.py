@@ -180,7 +180,12 @@ class Binder:
         if uses_of(let, step.as_pool).once:
             return self._body(step, let, pool)
         if twin := rerolls.added_up(step, let, pool):
-            return self._with(step, twin, pool)
+            try:
+                return self._with(step, twin, pool)
+            except LimitError:
+                raise
+            except DiceError:  # in a read that a listed roll may never reach
+                pass
         return self._try_each(step, let, self._rolls(pool, like_faces.conditions_on(pool, let, step.names)))
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:

@@ -8,6 +8,7 @@ that is the sum of what each die leads to. So `let h = 40d6 in f(h) >= 10` is `4
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from exactdice.dice.distribution import Distribution
 from exactdice.notation.shortcuts import shortcut, shortcut_to_setting
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import (
@@ -25,13 +26,12 @@ from exactdice.notation.syntax import (
     Literal,
     Modified,
     Name,
-    NewRecord,
     Node,
     Prefix,
     RuleCall,
 )
 from exactdice.notation.uses import chain_of, inside_lets, is_taken_whole, uses_of, wanted_as_pools
-from exactdice.notation.values import BARE, Failed
+from exactdice.notation.values import BARE
 
 _MOST_CALLS = 200  # of rules, that the search follows
 
@@ -46,13 +46,17 @@ class DieByDie(NamedTuple):
 def rewritten(step: Step, let: Let) -> Node | None:
     """The outer names that one die reads must be fixed, since each die would roll them afresh.
 
-    One die may have a fault where the whole has none, and a message is to speak of the pool as it was written.
+    It must give finite numbers: records and endless rolls can take far longer to add up than the pool takes to read.
+    And one die may have a fault where the whole has none, so it is left to the whole to tell of any.
     """
     if step.as_pool or let in step.names or not (found := die_by_die(let)):
         return None
     if not BARE.issuperset(type(step.names[key]) for key in found.each.free()):
         return None
-    return None if type(step.result(found.each).value) is Failed else found.whole
+    each = step.result(found.each).value
+    if type(each) is int or (isinstance(each, Distribution) and each.numeric):
+        return found.whole
+    return None
 
 
 def die_by_die(let: Let) -> DieByDie | None:
@@ -123,7 +127,7 @@ class _Search:
             return self._total_for(node)
         if isinstance(node, RuleCall) and self._may_follow(node):
             return self._by_total(node.as_lets, is_pool)
-        if isinstance(node, Name | Braces | RuleCall | Inside):
+        if isinstance(node, Name | Braces | RuleCall | Inside) or (is_pool and isinstance(node, Arithmetic)):
             raise _NotAdditive
         if isinstance(node, Arithmetic) and node.is_sum and (parted := self._parted(node)):
             return parted
@@ -153,7 +157,7 @@ class _Search:
         match node:
             case Name():
                 return node.key in scope.additive
-            case Arithmetic(is_sum=True) | Prefix(symbol="-") | Braces(items=[_]) | NewRecord() | Field() | Inside():
+            case Arithmetic(is_sum=True) | Prefix(symbol="-") | Braces(items=[_]) | Field() | Inside():
                 return all(self._is_additive(child, scope) for child in node.children())
             case Arithmetic(symbols=("*",), operands=[factor, term] | [term, factor]) if _is_fixed(factor, scope):
                 return self._is_additive(term, scope)

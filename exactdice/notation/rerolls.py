@@ -1,4 +1,4 @@
-"""A named pool whose dice are rerolled and then only added up, as the lowest five are in `r kh5 + r kl5 ro<=5`.
+"""A named pool whose dice are rerolled once and then only added up, as the lowest five are in `r kh5 + r kl5 ro<=5`.
 
 The total is that of the dice that stay, plus a new one for each of the others. So it takes no list of the rolls.
 """
@@ -52,7 +52,7 @@ def _rewritten(let: Let, fresh: Roll, as_pool: bool) -> Let | None:
             return node
         if isinstance(node, Modified) and not is_pool and (total := _total(node, let.key, fresh)):
             return total
-        if isinstance(node, Braces) and len(node.items) == 1 and is_pool:
+        if is_pool and isinstance(node, Braces | Arithmetic):
             return node
         pools = wanted_as_pools(node, is_pool)
         return node.with_children(lambda child: changed(child, child in pools))
@@ -66,13 +66,12 @@ def _rewritten(let: Let, fresh: Roll, as_pool: bool) -> Let | None:
 def _total(node: Modified, key: str, fresh: Roll) -> Node | None:
     *cuts, reroll = node.modifiers
     dice = Modified(node.pool, cuts).over(node) if cuts else node.pool
-    if not isinstance(reroll, Reroll) or not all(map(shortcut_to_setting, reroll.tests)) or not _is_kept(dice, key):
+    is_once = isinstance(reroll, Reroll) and not reroll.until_clear
+    if not is_once or not all(map(shortcut_to_setting, reroll.tests)) or not _is_kept(dice, key):
         return None
     gone = Call(BUILT_IN["only"], [dice, *reroll.tests], (None, None)).over(node)
     number = Modified(dice, [Count(tests=reroll.tests).over(reroll)]).over(node)
-    new: Node = Dice(number, None, [Face(Literal(fresh).over(node), None, None).over(node)]).over(node)
-    if reroll.until_clear:
-        new = Modified(new, [reroll]).over(node)
+    new = Dice(number, None, [Face(Literal(fresh).over(node), None, None).over(node)]).over(node)
     staying = Call(BUILT_IN["cancel"], [dice, gone], (None, None)).over(node)
     return Arithmetic([staying, new], ("+",)).over(node)
 

@@ -116,3 +116,10 @@ def test_an_exploding_pool_is_unrolled_only_until_its_test_is_decided():
     with Budget(100_000):
         found = evaluate("let h = 2d4!, w = (count(h, >= 2))d6 in w + 1000 * count(h, >= 3) > 1")
     assert found.chance() == 1 - Fraction(1, 16) - Fraction(2, 16) / 6
+
+
+def test_records_are_not_added_up_die_by_die():
+    """Their fields hang together, which a sum of records would make no use of. One is a record itself."""
+    found = evaluate("let h = 3d20 in (a: (h)d6, b: h, c: 2 * h)")
+    assert found.probability((3, 3, 6)) == Fraction(1, 120**3)
+    assert len(evaluate("let h = 2d2 in (x: h, y: (a: (h)d1))").outcomes()) == 3

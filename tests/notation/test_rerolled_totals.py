@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from exactdice import evaluate
+from exactdice import NotationError, evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -61,3 +61,14 @@ def test_rerolling_the_lowest_of_many_dice_is_little_work():
     with Budget(500_000):
         found = evaluate("let r = 10d10 in {r kh5 + r kl5 ro<=5}")
     assert found.probability(10) == Fraction(1, 10**15)
+
+
+@pytest.mark.parametrize("body", ["r + r kl0 rr<=2", 'if r > 9 then count(r, > "a") + r ro1 else r'])
+def test_a_fault_matters_only_where_it_is_reached(body):
+    assert evaluate(f"let r = 2d2 in {body}").weights() == {2: 1, 3: 2, 4: 1}
+
+
+@pytest.mark.parametrize("terms", ["r kh1 + r kl1 ro1", "w + r"])
+def test_advice_is_on_the_pools_as_they_were_written(terms):
+    with pytest.raises(NotationError, match="for all their dice"):
+        evaluate(f"let r = 2d3, w = (count(r, 3))d2 in highest({terms})")
