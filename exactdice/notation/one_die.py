@@ -8,7 +8,9 @@ that is the sum of what each die leads to. So `let h = 40d6 in f(h) >= 10` is `4
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
+from exactdice.combinatorics.sums import step_of
 from exactdice.dice.distribution import Distribution
+from exactdice.dice.expansion import Value
 from exactdice.notation.shortcuts import shortcut, shortcut_to_setting
 from exactdice.notation.step import Step
 from exactdice.notation.syntax import (
@@ -33,6 +35,7 @@ from exactdice.notation.syntax import (
 from exactdice.notation.uses import chain_of, inside_lets, is_taken_whole, uses_of, wanted_as_pools
 from exactdice.notation.values import BARE
 
+_GAP = 10  # from one outcome of a die to the next, on average, up to which their sums soon fill it
 _MOST_CALLS = 200  # of rules, that the search follows
 
 
@@ -46,17 +49,21 @@ class DieByDie(NamedTuple):
 def rewritten(step: Step, let: Let) -> Node | None:
     """The outer names that one die reads must be fixed, since each die would roll them afresh.
 
-    It must give finite numbers: records and endless rolls can take far longer to add up than the pool takes to read.
-    And one die may have a fault where the whole has none, so it is left to the whole to tell of any.
+    One die may have a fault where the whole has none, so it is left to the whole to tell of any.
     """
     if step.as_pool or let in step.names or not (found := die_by_die(let)):
         return None
     if not BARE.issuperset(type(step.names[key]) for key in found.each.free()):
         return None
-    each = step.result(found.each).value
-    if type(each) is int or (isinstance(each, Distribution) and each.numeric):
-        return found.whole
-    return None
+    return found.whole if _is_quick_to_add(step.result(found.each).value) else None
+
+
+def _is_quick_to_add(each: Value) -> bool:
+    """Records, endless rolls and numbers that lie far apart can take far longer than it takes to read the pool."""
+    if not isinstance(each, Distribution):
+        return type(each) is int
+    weights = each.weight_of
+    return set(map(type, weights)) == {int} and max(weights) - min(weights) <= _GAP * len(weights) * step_of(weights)
 
 
 def die_by_die(let: Let) -> DieByDie | None:

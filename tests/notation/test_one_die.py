@@ -123,3 +123,8 @@ def test_records_are_not_added_up_die_by_die():
     found = evaluate("let h = 3d20 in (a: (h)d6, b: h, c: 2 * h)")
     assert found.probability((3, 3, 6)) == Fraction(1, 120**3)
     assert len(evaluate("let h = 2d2 in (x: h, y: (a: (h)d1))").outcomes()) == 3
+
+
+def test_two_numbers_that_are_packed_in_one_are_not_added_up_die_by_die():
+    found = evaluate("let h = 5d20 in 1000000 * (h)d20 + 7 * h")
+    assert found.probability(5_000_035) == Fraction(1, 400**5)
