@@ -1,10 +1,10 @@
 """`let`: one roll, read more than once. The body is worked out for each case of just what it reads."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
-from math import comb, prod
+from math import prod
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -23,7 +23,7 @@ from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
 from exactdice.notation import compared, costs, like_faces, margins, one_die, one_sum, ordering, ranked, rerolls
 from exactdice.notation.answering import Answers, answers
-from exactdice.notation.memo import Memo, read_alone
+from exactdice.notation.memo import told_apart
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, may_ask_more, next_looks, outermost
@@ -44,7 +44,6 @@ from exactdice.notation.values import (
 )
 
 _REMEMBERED = 64  # sightings
-_SAMPLE = 1000  # cases, among which a few are alike if there are few enough values to try
 
 
 class Case(NamedTuple):
@@ -249,7 +248,9 @@ class Binder:
         """
         outer = {key: self._cases_of[key] for key in let.free() & self._cases_of.keys()}
         if limits.steps_left() < costs.trying_cases(cases, let.body.size, prod(map(len, outer.values()))).ahead:
-            limits.foresee(costs.trying_cases(cases, let.body.size, _rounds(step, let, outer)))
+            values = {key: [case.bound for case in its_cases] for key, its_cases in outer.items()}
+            rounds = told_apart(let, step.names, step.as_pool, values)
+            limits.foresee(costs.trying_cases(cases, let.body.size, rounds))
 
     def _unroll(self, step: Step, let: Let, cases_at: Callable[[int], Iterable[Case]]) -> Result:
         """Ever deeper, until the body is decided or the depth is well past every number that it has met."""
@@ -266,27 +267,6 @@ class Binder:
             if not undecided or depth > _deepest(reaches):
                 return result
             depth *= 2
-
-
-def _rounds(step: Step, let: Let, outer: Mapping[str, Sequence[Case]]) -> int:
-    """How many of the outer names' cases the memo tells apart.
-
-    Each name alone gives a factor. But a sum of several has far fewer values than that, which shows in a sample: with
-    v values, about one pair in v is alike, or more if some are likelier than others.
-    """
-
-    def key(bound: Names) -> Hashable:
-        return Memo.key(let, step.names | bound, step.as_pool)
-
-    rounds = prod(len({key({name: case.bound}) for case in cases}) for name, cases in outer.items())
-    if len(outer.keys() - read_alone(let)) < 2:
-        return rounds
-    from random import Random  # it is slow to load, and seldom needed
-
-    pick = Random(0).choice
-    seen = Counter(key({name: pick(cases).bound for name, cases in outer.items()}) for _ in range(_SAMPLE))
-    alike = sum(comb(times, 2) for times in seen.values())
-    return min(rounds, comb(_SAMPLE, 2) // alike) if alike else rounds
 
 
 def _deepest(reaches: Sequence[float]) -> float:

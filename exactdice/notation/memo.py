@@ -1,7 +1,9 @@
 """Costly results, kept by the names that they read, so that the cases of a `let` and a table's cells share work."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
+from math import comb, prod
 from typing import Any
 
 from exactdice.dice.agreement import identity
@@ -16,6 +18,7 @@ from exactdice.notation.values import BARE, Names, Pending
 MOST_OUTCOMES = 500_000  # in all the results
 _ENTRY = 10  # outcomes that take as much room as a key and its result do
 _UNMEASURED = 100  # and as a pool or an endless roll is taken to
+_SAMPLE = 1000  # keys, among which a few are alike if there are few enough to try them all
 _OPERATORS = (syntax.Arithmetic, syntax.Prefix, syntax.Compare, syntax.Logic, syntax.If)
 
 
@@ -131,3 +134,24 @@ def read_alone(node: syntax.Node) -> frozenset[str]:
     """The names that it reads other than through sums of several."""
     sums, others = node.inputs = node.inputs or _inputs(node)
     return others.union(*[part.free() for part, _ in sums if len(part.free()) == 1])
+
+
+def told_apart(node: syntax.Node, names: Names, as_pool: bool, values: Mapping[str, Sequence[Value]]) -> int:
+    """About how many keys a node has, as some of the names take each of their `values`.
+
+    Each name alone gives a factor. But a sum of several has far fewer values than that, which shows in a sample: with
+    v values, about one pair in v is alike, or more if some are likelier than others.
+    """
+
+    def key(bound: Names) -> Hashable:
+        return Memo.key(node, names | bound, as_pool)
+
+    most = prod(len({key({name: value}) for value in own}) for name, own in values.items())
+    if len(values.keys() - read_alone(node)) < 2:
+        return most
+    from random import Random  # it is slow to load, and seldom needed
+
+    pick = Random(0).choice
+    seen = Counter(key({name: pick(own) for name, own in values.items()}) for _ in range(_SAMPLE))
+    alike = sum(comb(times, 2) for times in seen.values())
+    return min(most, comb(_SAMPLE, 2) // alike) if alike else most
