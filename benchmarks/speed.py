@@ -101,6 +101,8 @@ OTHERS = [
         None,
     ),
     ("wins(20d10kh5, 20d10kh5)", "d10.pool(20).highest(5).sort_pair('>', d10.pool(20).highest(5)).size()", None),
+    ("draw(40, deck{1..13: 24})kh20", "Deck(dict.fromkeys(range(1, 14), 24)).deal(40).highest(20).sum()", None),
+    ("longest_run(draw(21, deck{1..78}))", "Deck(range(1, 79)).deal(21).largest_straight()", None),
     ("d300 * d300", "d300 * d300", "H(300) * H(300)"),
     ("floor(d200 / d200)", "d200 // d200", "H(200) // H(200)"),
 ]
@@ -153,7 +155,9 @@ def child(library, code):
         weights = dict(rule().items())
     else:
         warnings.simplefilter("ignore")  # dyce calls its folds experimental
-        names = {name: getattr(module, name) for name in ("H", "P", "p", "Die", "Pool") if hasattr(module, name)}
+        names = {
+            name: getattr(module, name) for name in ("H", "P", "p", "Die", "Pool", "Deck") if hasattr(module, name)
+        }
         sys.setrecursionlimit(10_000)  # icepool needs it for 1000d6
         compiled = compile(code, "<workload>", "eval")  # our own constant from the lists above
         used = [name for name in compiled.co_names if name[0] == "d" and name[1:].isdigit()]
