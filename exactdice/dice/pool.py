@@ -407,8 +407,9 @@ def rolls_of(dice: Pool) -> Iterator[tuple[Fraction, Rolled]]:
 
 def fresh_die(dice: Pool) -> Roll | None:
     """Among mixed dice a face does not tell which die it is on."""
-    pools = dice.pools if isinstance(dice, Joined) else [dice]
-    kinds = {die.fresh for one in pools for die in parts.dice_of(one.part)}
+    kinds = {die.fresh for one in _terms(dice) for die in parts.dice_of(one.part)}
+    if len(kinds) > 1:  # the cuts may leave none of a kind, though it takes a list to tell
+        kinds = {die.fresh for die in parts.dice_of(dice.part)}
     return kinds.pop() if len(kinds) == 1 else None
 
 

@@ -72,3 +72,11 @@ def test_a_fault_matters_only_where_it_is_reached(body):
 def test_advice_is_on_the_pools_as_they_were_written(terms):
     with pytest.raises(NotationError, match="for all their dice"):
         evaluate(f"let r = 2d3, w = (count(r, 3))d2 in highest({terms})")
+
+
+def test_a_kind_of_die_that_is_all_cut_away_does_not_make_a_pool_mixed():
+    def play(roll):
+        r = [roll(D3), roll(D3)]
+        return max(once(r, roll, [1])) + sum(r)
+
+    assert evaluate("let r = {2d6kh0 + 2d3} in highest(r ro1) + r").probabilities() == every_path(play)[0]

@@ -230,3 +230,17 @@ def test_an_opposed_pool_is_not_listed():
     with raised_limits(0.01):
         found = evaluate("let r = 10d6 in wins(r, d6) == 1 and highest(r) == 2")
     assert found.chance() == Fraction(2**10 - 1, 6**11)
+
+
+def test_a_hand_that_one_card_after_another_joins():
+    """It stops at 5 or more."""
+
+    def play(roll):
+        deck, total = [1, 1, 2, 2, 3, 3], 0
+        while total < 5:
+            total += deck.pop(roll(range(len(deck))))
+        return total
+
+    rule = "play(h) = if h >= 5 then h + 0 else play({h + draw(1, cancel(cards, h))})"
+    found = evaluate(f"let cards = deck{{1..3: 2}}, {rule} in play(draw(1, cards))")
+    assert found.probabilities() == every_path(play)[0]
