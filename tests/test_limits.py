@@ -25,7 +25,7 @@ NESTED_LETS = "".join(f"let a{i} = d6 in " for i in range(30)) + " + ".join(f"a{
         "d6! >= 10^100",
         "d6!cap100000",
         "d{1..1000000000}",
-        "let r = 30d10 in r ro1 + r",
+        "let r = 30d10 in highest(r ro1) + r",
         "longest_run(2000d2000)",
         NESTED_LETS,
         "(" * 5000 + "1" + ")" * 5000,

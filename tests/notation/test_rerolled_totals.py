@@ -80,3 +80,9 @@ def test_a_kind_of_die_that_is_all_cut_away_does_not_make_a_pool_mixed():
         return max(once(r, roll, [1])) + sum(r)
 
     assert evaluate("let r = {2d6kh0 + 2d3} in highest(r ro1) + r").probabilities() == every_path(play)[0]
+
+
+def test_a_pool_too_large_to_list_is_added_to_its_reroll():
+    """A die gives twice its face, or for a 1, that 1 and a new die."""
+    die = [2 * face for face in range(2, 11)] * 10 + [1 + face for face in range(1, 11)]
+    assert evaluate("let r = 30d10 in r ro1 + r").mean() == 30 * Fraction(sum(die), len(die))
