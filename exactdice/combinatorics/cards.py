@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 from operator import mul
 from typing import Any
 
 from flint import fmpz, fmpz_poly
 
+from exactdice.combinatorics.dealing import ways_in_turn
 from exactdice.combinatorics.keep import Keep
 from exactdice.combinatorics.packed import make_room, unpacked
 from exactdice.combinatorics.sums import Weights
@@ -25,7 +25,8 @@ def kept_total(problem: Keep, bits: int) -> Iterator[Weights]:
     make_room(bits * problem.sums)
     for number, point in zip(cards, points, strict=True):
         left, shift = left - number, bits * point
-        choices, endings = _ways_to_draw(number, min(number, size)), _ways_to_draw(left, size - end)[::-1]
+        choices = ways_in_turn(number, range(min(number, size) + 1))
+        endings = ways_in_turn(left, range(size - end + 1))[::-1]
         joined: dict[int, Any] = defaultdict(int)
         for held, totals in hands.items():
             skipped, wanted = max(skip - held, 0), end - held
@@ -36,11 +37,6 @@ def kept_total(problem: Keep, bits: int) -> Iterator[Weights]:
         hands = joined
         yield {}
     yield unpacked(int(total), bits)
-
-
-def _ways_to_draw(cards: int, most: int) -> list[int]:
-    """For each number from none to the `most`."""
-    return list(accumulate(range(most), lambda ways, drawn: ways * (cards - drawn) // (drawn + 1), initial=1))
 
 
 def different_hands(cards: Sequence[int], size: int) -> int:
@@ -61,7 +57,7 @@ def hand_sets(cards: Sequence[int], size: int) -> Iterator[Weights]:
     for most in range(min(max(cards), size) + 1):
         hands = fmpz_poly([1])
         for number, alike in kinds.items():
-            taken = fmpz_poly(_ways_to_draw(number, most))
+            taken = fmpz_poly(ways_in_turn(number, range(most + 1)))
             hands = hands.mul_low(taken.pow_trunc(alike, size + 1), size + 1)
         if hands[size] > before:
             found[most], before = int(hands[size]) - before, int(hands[size])

@@ -135,7 +135,7 @@ class _Pool:
         counts, rests = list(map(sum, product(*choices))), list(product(*waiting))
         if self.is_drawn:
             return counts, rests, [1] * len(counts)
-        rows = list(map(_ways_in_turn, left, choices, self.now[face]))
+        rows = list(map(ways_in_turn, left, choices, self.now[face]))
         ways = list(map(prod, product(*rows)))
         if face + 1 < len(self._homes) and self._homes[face + 1] != self._homes[face]:
             rests = list(map(gone_home, rests, repeat(self._homes[face + 1])))
@@ -184,7 +184,7 @@ def _waiting(dice: int, taken: range) -> range:
     return range(dice - taken.start, dice - taken.stop, -1)
 
 
-def _ways_in_turn(dice: int, choices: Sequence[int], weight: int) -> list[int]:
+def ways_in_turn(dice: int, choices: Sequence[int], weight: int = 1) -> list[int]:
     """For numbers of dice from 0 up, each binomial comes from the one before: to start afresh is far slower."""
     if len(choices) <= 1:  # none of them, or all
         return [weight**taken for taken in choices]

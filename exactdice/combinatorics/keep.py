@@ -13,7 +13,7 @@ from operator import add, mul
 from typing import NamedTuple
 
 from exactdice.combinatorics import big, packed
-from exactdice.combinatorics.sums import Weights, for_products
+from exactdice.combinatorics.sums import Given, Weights, for_products
 
 Group = tuple[int, Sequence[int]]
 Rounds = Iterator["big.fmpz_poly | list[int] | Weights"]  # one for each face; the last has the weight of each sum
@@ -59,6 +59,12 @@ class Keep(NamedTuple):
         if (points[0] < points[-1]) != rising:
             origin, step = max(points), -step
         return Keep(groups, [(point - origin) // step for point in points], skip, keep), keep * origin, step
+
+
+def whole_hand(size: int, cards: Given) -> Keep:
+    """From the deck's number of cards with each amount of points."""
+    points, numbers = zip(*sorted(cards.items()), strict=True)
+    return Keep([(size, numbers)], points, 0, size)
 
 
 def digit_bits(groups: Sequence[Group]) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.combinatorics import keep_methods, methods
-from exactdice.combinatorics.keep import Keep
+from exactdice.combinatorics.keep import Keep, whole_hand
 from exactdice.combinatorics.sums import Weights
 from exactdice.dice import costs, symbols
 from exactdice.dice.conditions import Faces
@@ -111,7 +111,7 @@ def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
     if query.asks is Asks.LARGEST_SET:
         return Distribution.in_order(methods.hand_sets(list(cards.values()), size))
     if query.asks is Asks.LONGEST_RUN and size and all(type(face) is int for face in cards):
-        return _if_found(methods.hand_run(Keep([(size, list(cards.values()))], list(cards), 0, size)))
+        return _if_found(methods.hand_run(whole_hand(size, cards)))
     if query.asks is not Asks.TOTAL or not size:
         return None
     if size > 1 and not query.score and all(map(_is_record_of_numbers, cards)):
@@ -122,8 +122,7 @@ def _of_cards(size: int, cards: Weighted, query: Query) -> Distribution | None:
         scoring[query.score(face) if query.score else face] += number
     if not all(type(point) is int for point in scoring):
         return None
-    points, numbers = zip(*sorted(scoring.items()), strict=True)
-    return _if_found(methods.hand_total(Keep([(size, numbers)], points, 0, size)))
+    return _if_found(methods.hand_total(whole_hand(size, scoring)))
 
 
 def _of_kept_cards(hand: Makeup, view: View, query: Query) -> Distribution | None:

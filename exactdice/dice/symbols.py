@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.combinatorics import methods
-from exactdice.combinatorics.keep import Keep
+from exactdice.combinatorics.keep import whole_hand
 from exactdice.dice import costs
 from exactdice.dice.outcomes import Outcome, alike, checked, number
 from exactdice.dice.records import fields_of, symbols
@@ -34,8 +34,7 @@ def total(groups: Sequence[tuple[int, Weighted]]) -> dict[Outcome, int]:
 def hand_total(cards: Weighted, size: int) -> dict[Outcome, int] | None:
     """The same for a hand from so many of each card. None if a fold would do better."""
     packing = _Packing([(size, cards)])
-    points, numbers = zip(*sorted(packing.die(0).items()), strict=True)
-    found = methods.hand_total(Keep([(size, numbers)], points, 0, size))
+    found = methods.hand_total(whole_hand(size, packing.die(0)))
     return found and packing.records(found)
 
 

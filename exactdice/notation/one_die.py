@@ -33,7 +33,7 @@ from exactdice.notation.syntax import (
     RuleCall,
 )
 from exactdice.notation.uses import chain_of, inside_lets, is_taken_whole, uses_of, wanted_as_pools
-from exactdice.notation.values import BARE
+from exactdice.notation.values import are_bare
 
 _GAP = 10  # from one outcome of a die to the next, on average, up to which their sums soon fill it
 _MOST_CALLS = 200  # of rules, that the search follows
@@ -53,7 +53,7 @@ def rewritten(step: Step, let: Let) -> Node | None:
     """
     if step.as_pool or let in step.names or not (found := die_by_die(let)):
         return None
-    if not BARE.issuperset(type(step.names[key]) for key in found.each.free()):
+    if not are_bare(step.names, found.each.free()):
         return None
     return found.whole if _is_quick_to_add(step.result(found.each).value) else None
 

@@ -28,7 +28,7 @@ from exactdice.notation.syntax import (
     RuleCall,
 )
 from exactdice.notation.uses import uses_of, wanted_as_pools
-from exactdice.notation.values import BARE
+from exactdice.notation.values import are_bare
 
 
 def added_up(step: Step, let: Let, pool: Pool) -> Let | None:
@@ -36,7 +36,7 @@ def added_up(step: Step, let: Let, pool: Pool) -> Let | None:
 
     Its numbers are read more than once, so they must be fixed, and not names that are rolled in place.
     """
-    if let in step.names or not BARE.issuperset(type(step.names[key]) for key in let.body.free() - {let.key}):
+    if let in step.names or not are_bare(step.names, let.body.free() - {let.key}):
         return None
     if not is_finite(pool.part) or not isinstance(fresh := fresh_die(pool), Distribution) or not fresh.numeric:
         return None

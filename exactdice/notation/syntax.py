@@ -66,30 +66,22 @@ class Node:
 
     def copied(self) -> Self:
         """A tree that can be linked without changing this one."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        for name, value in vars(self).items():
-            if isinstance(value, Node):
-                setattr(twin, name, value.copied())
-            elif isinstance(value, list):
-                setattr(twin, name, [child.copied() for child in value])
-            elif isinstance(value, dict):  # what was worked out about the original
-                setattr(twin, name, {})
-        return twin
+        return self._remade(vars(self), Node.copied)
 
     def with_children(self, change: Callable[["Node"], "Node"]) -> Self:
         """A linked node with each child changed, and with nothing that was worked out about the old ones."""
         if not self.children():
             return self
+        return self._remade({name: own for name, own in vars(self).items() if not hasattr(type(self), name)}, change)
+
+    def _remade(self, attributes: Mapping[str, Any], change: Callable[["Node"], "Node"]) -> Self:
         twin = object.__new__(type(self))
-        for name, value in vars(self).items():
-            if hasattr(type(self), name):
-                continue
+        for name, value in attributes.items():
             if isinstance(value, Node):
                 value = change(value)
             elif isinstance(value, list):
                 value = list(map(change, value))
-            elif isinstance(value, dict):
+            elif isinstance(value, dict):  # what was worked out about the original
                 value = {}
             setattr(twin, name, value)
         return twin

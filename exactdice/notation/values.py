@@ -1,6 +1,6 @@
 """What passes between nodes as an expression is worked out. A fixed value travels bare, a roll as its distribution."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -98,6 +98,11 @@ class NeedsEveryDie(Exception):
 
     Its arguments are the sources in that use, one of which is to be listed. With none, the innermost named pool is.
     """
+
+
+def are_bare(names: Names, keys: Iterable[str]) -> bool:
+    """Whether they can be read any number of times, unlike a name that is rolled in place."""
+    return all(type(names[key]) in BARE for key in keys)
 
 
 def is_fixed(value: Value) -> bool:
