@@ -70,8 +70,13 @@ def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fracti
         if inner:
             visits = [each[0] for each in _circling([Poly([each]) for each in visits], inner, 1)]
         for state, here in zip(circle, visits, strict=True):
-            onward = [move for move in moves[state] if move[3] in moves and move[3] not in places]
-            ending = [move for move in moves[state] if move[3] not in moves]
+            onward, ending = list[Move](), list[Move]()
+            for move in moves[state]:
+                _, _, _, to = move
+                if to not in moves:
+                    ending.append(move)
+                elif to not in places:
+                    onward.append(move)
             limits.charge(costs.chain_moves(len(ending) + 1, 1, here.height_bits(), len(ended)))
             for above, below, _, to in ending:
                 ended[to] += here * above / below

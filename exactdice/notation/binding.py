@@ -346,12 +346,13 @@ def _sightings(
         found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
     cases, view = [], View(key)
     for chance, values in found:
-        token = None
+        token, is_open = None, False
         if not BARE.issuperset(map(type, values)):
             token = object()
             values = tuple(_bound(value, token) for value in values)
+            is_open = Open in map(type, values)
         known = dict(zip(looks, values, strict=True))
-        cases.append(Case(chance, Sighted(known, view), token, bool(token) and Open in map(type, values)))
+        cases.append(Case(chance, Sighted(known, view), token, is_open))
     return cases
 
 

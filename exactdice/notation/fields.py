@@ -27,7 +27,8 @@ def are_read(looks: Sequence[Look]) -> bool:
 def of_suited_hand(pools: Pools, looks: Sequence[Look]) -> Distribution | None:
     """The joint answers, if each look is of one field of the same hand of cards, and a plain fold will not do."""
     has_totals = any(query.wanted for _, query in looks)
-    if are_counted(looks) or not (has_totals or (are_read(looks) and len({view.cuts[:1] for view, _ in looks}) > 1)):
+    has_several = len({view.cuts[:1] for view, _ in looks}) > 1 and are_read(looks)
+    if not (has_totals or has_several) or are_counted(looks):
         return None
     source = looks[0][0].source
     if source not in pools or not (hand := decks.drawn_from(pools[source])) or any(map(is_against, cuts_in(looks))):
@@ -36,11 +37,15 @@ def of_suited_hand(pools: Pools, looks: Sequence[Look]) -> Distribution | None:
     for view, query in looks:
         if view == View(source) and query.wanted and suits.can_add_up(cards, query.wanted):
             asked.append((query.wanted, query))
-        elif view.source == source and list(map(_is_field, view.cuts)) == [True] + [False] * (len(view.cuts) - 1):
+        elif view.source == source and _is_of_one_field(view):
             asked.append((view.cuts[0].by, query._replace(cuts=view.cuts[1:] + query.cuts)))
         else:
             return None
     return suits.joint(size, cards, asked)
+
+
+def _is_of_one_field(view: View) -> bool:
+    return bool(view.cuts) and _is_field(view.cuts[0]) and not any(map(_is_field, view.cuts[1:]))
 
 
 def are_counted(looks: Sequence[Look]) -> bool:

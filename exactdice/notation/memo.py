@@ -73,7 +73,7 @@ def identity_of(value: Value) -> Any:
 
 def _read_by(node: syntax.Node, names: Names) -> list[Hashable]:
     """All that the value of a node hangs on."""
-    sums, others = node.inputs = node.inputs or _inputs(node)
+    sums, others = node.inputs or _inputs(node)
     found = identities(names, others)
     for part, quick in sums:
         try:
@@ -99,6 +99,7 @@ def _inputs(node: syntax.Node) -> tuple[list[tuple[syntax.Node, Shortcut]], froz
             sums.append((part, quick))
         else:
             waiting += _with_outer_terms_together(part, outer)
+    node.inputs = sums, others
     return sums, others
 
 
@@ -132,7 +133,7 @@ def _with_outer_terms_together(node: syntax.Node, outer: frozenset[str]) -> Sequ
 
 def read_alone(node: syntax.Node) -> frozenset[str]:
     """The names that it reads other than through sums of several."""
-    sums, others = node.inputs = node.inputs or _inputs(node)
+    sums, others = node.inputs or _inputs(node)
     return others.union(*[part.free() for part, _ in sums if len(part.free()) == 1])
 
 

@@ -94,12 +94,24 @@ class _Search:
         self.calls = 0
 
     def rewritten(self) -> DieByDie:
-        """The names that follow go with each die if they are additive, and stay if not. Fixed ones do both."""
-        let, inner, outer, body = self.let, list[Let](), list[Let](), self.let.body
+        let = self.let
         count, one = self._one_die(let.value)
         if any(isinstance(node, Explosion) and not (node.amount or node.once) for node in one.walk()):
             raise _NotAdditive  # two reads of it can be decided only by the tests around the whole sum
-        for later in chain_of(let.body):
+        share, rest = self._share_and_rest()
+        if Dice not in map(type, share.walk()):  # it is then quick as it stands
+            raise _NotAdditive
+        each = Let(let.name, let.key, one, share).over(let)
+        total = Dice(count, None, [Face(each, None, None).over(let)]).over(let.value)
+        return DieByDie(each, Let(let.name, self.key, total, rest).over(let))
+
+    def _share_and_rest(self) -> tuple[Node, Node]:
+        """The body in two: its one additive value, and all else with the name of the total in place of that.
+
+        The names that follow go with the first if they are additive, and with the second if not. Fixed ones do both.
+        """
+        inner, outer, body = list[Let](), list[Let](), self.let.body
+        for later in chain_of(self.let.body):
             scope, body = self._past(later, self.scope), later.body
             if later.key in scope.additive | scope.fixed:
                 inner.append(later)
@@ -107,15 +119,11 @@ class _Search:
                 value = self._by_total(later.value, uses_of(later, as_pool=False).pool)
                 outer.append(Let(later.name, later.key, value, body).over(later))
             self.scope = scope
-        body = self._by_total(body, is_pool=False)
+        rest = self._by_total(body, is_pool=False)
         if len(self.values) != 1:
             raise _NotAdditive
-        (value,) = self.values.values()
-        if Dice not in map(type, (value := inside_lets(value, inner, Let)).walk()):  # it is then quick as it stands
-            raise _NotAdditive
-        each = Let(let.name, let.key, one, value).over(let)
-        total = Dice(count, None, [Face(each, None, None).over(let)]).over(let.value)
-        return DieByDie(each, Let(let.name, self.key, total, inside_lets(body, outer, Let)).over(let))
+        (share,) = self.values.values()
+        return inside_lets(share, inner, Let), inside_lets(rest, outer, Let)
 
     def _one_die(self, dice: Node) -> tuple[Node, Node]:
         """How many there are, and the same roll with just one."""
