@@ -9,14 +9,15 @@ what it adds, and where it leads: to a state, or else to an end.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import accumulate
 from math import lcm, log2
+from operator import attrgetter
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpq_mat, fmpz, fmpz_poly
 
 from exactdice import limits
 from exactdice.combinatorics import costs
@@ -30,15 +31,23 @@ from exactdice.combinatorics.series import Series
 Circles: TypeAlias = Sequence[Sequence[Hashable]]
 Move: TypeAlias = tuple[int, int, Any, Hashable]
 Moves: TypeAlias = Mapping[Any, Sequence[Move]]
-Flowing: TypeAlias = dict[Hashable, tuple[fmpz, fmpz]]  # into each state so far, as numerator and denominator
-Weighted: TypeAlias = Mapping[Hashable, Sequence[tuple[Poly, Hashable]]]  # each move as its weight and where it leads
+Flowing: TypeAlias = dict[Hashable, tuple[fmpz_poly | fmpz, fmpz]]  # into each state so far, over a denominator
+PolyOf: TypeAlias = Callable[[Any], Poly]  # what a move adds
 Inner: TypeAlias = Sequence[tuple[int, int, Poly]]  # the moves within a circle: from, to and weight
 
 _NONE = fmpz(0), fmpz(1)
+_WHOLE = attrgetter("chances")
 _STRETCH = 100  # circles, over which the cost of a move is averaged
 
 
-def _in_turn(circles: Circles, moves: Moves | Weighted) -> Iterator[Sequence[Hashable]]:
+class _Amount:
+    """The chance of each number that some moves add. It can be a key, as a polynomial cannot."""
+
+    def __init__(self, chances: Poly) -> None:
+        self.chances = chances
+
+
+def _in_turn(circles: Circles, moves: Moves) -> Iterator[Sequence[Hashable]]:
     """Each circle, unless those to come are out of reach.
 
     Chances and totals grow longer as they flow on. So what a move has cost in both of the last two stretches, it will
@@ -55,47 +64,53 @@ def _in_turn(circles: Circles, moves: Moves | Weighted) -> Iterator[Sequence[Has
 
 
 def chances(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Fraction]:
-    """The chance of each end. Nothing is added, so plain fractions serve where `_visits` needs polynomials."""
+    """The chance of each end, where nothing is added."""
+    return {end: fraction(visits[0]) for end, visits in _visits(circles, moves, start, 1, lambda _: ONE).items()}
+
+
+def _visits(circles: Circles, moves: Moves, start: Hashable, terms: int, poly_of: PolyOf) -> dict[Hashable, Poly]:
+    """The first terms of the visits to each end. The moves that add the same share one product."""
     flowing: Flowing = {start: (fmpz(1), fmpz(1))}
-    ended: dict[Hashable, fmpq] = defaultdict(fmpq)
+    ended: dict[Hashable, Poly] = defaultdict(Poly)
     for circle in _in_turn(circles, moves):
         places = {state: place for place, state in enumerate(circle)}
-        visits = [fmpq(*flowing.pop(state, _NONE)) for state in circle]
-        inner = [
-            (place, places[to], Poly([above], below))
-            for state, place in places.items()
-            for above, below, _, to in moves[state]
-            if to in places
-        ]
-        if inner:
-            visits = [each[0] for each in _circling([Poly([each]) for each in visits], inner, 1)]
+        visits = [Poly(*flowing.pop(state, _NONE)) for state in circle]
+        if inner := _inner(places, moves, poly_of):
+            visits = _circling(visits, inner, terms)
         for state, here in zip(circle, visits, strict=True):
-            onward, ending = list[Move](), list[Move]()
+            onward, ending = defaultdict[Any, list[Move]](list), defaultdict[Hashable, Poly](Poly)
             for move in moves[state]:
-                _, _, _, to = move
+                above, below, added, to = move
                 if to not in moves:
-                    ending.append(move)
+                    ending[to] += poly_of(added) * above / below
                 elif to not in places:
-                    onward.append(move)
-            limits.charge(costs.chain_moves(len(ending) + 1, 1, here.height_bits(), len(ended)))
-            for above, below, _, to in ending:
-                ended[to] += here * above / below
-            if onward:
-                _pass_on(here, onward, flowing)
-    return {end: fraction(chance) for end, chance in ended.items()}
+                    onward[added].append(move)
+            factors = [*ending.values(), *map(poly_of, onward)]
+            limits.charge(_cost_of_products(factors, here.length(), poly.bits(here), len(ended)))
+            for end, weight in ending.items():
+                ended[end] += (here * weight).truncate(terms)
+            for added, alike in onward.items():
+                top = here.numer().mul_low(poly_of(added).numer(), terms)
+                _pass_on(top, here.denom() * poly_of(added).denom(), alike, flowing)
+    return ended
 
 
-def _pass_on(visits: fmpq, moves: Sequence[Move], flowing: Flowing) -> None:
+def _cost_of_products(factors: Sequence[Poly], length: int, bits: int, held: int) -> limits.Cost:
+    wide = sum(factor.length() > poly.TERM_BY_TERM for factor in factors)
+    return costs.chain_moves(len(factors), length, bits, held, wide)
+
+
+def _pass_on(top: fmpz_poly, bottom: fmpz, moves: Sequence[Move], flowing: Flowing) -> None:
     """To reduce a sum takes far longer than to make it. So all the targets are given one denominator, and keep it.
 
     Most of them had the same one before, which is known by its identity, since a long number is slow to look up.
     """
     ways = lcm(*{below for _, below, _, _ in moves})
     before = {id(under): under for _, under in [flowing.get(to, _NONE) for _, _, _, to in moves]}
-    common = reduce(fmpz.lcm, before.values(), visits.q * ways)
+    common = reduce(fmpz.lcm, before.values(), bottom * ways)
     factors = {key: common // under for key, under in before.items()} | {id(common): 1}
-    limits.charge(costs.passing_on(len(moves), len(before), common.bit_length(), len(flowing)))
-    each = visits.p * (common // (visits.q * ways))
+    limits.charge(costs.passing_on(len(moves), len(before), top.length(), common.bit_length(), len(flowing)))
+    each = (top if top.degree() else top[0]) * (common // (bottom * ways))  # a plain number is far quicker
     for above, below, _, to in moves:
         so_far, under = flowing.get(to, _NONE)
         flowing[to] = so_far * factors[id(under)] + each * (above * ways // below), common
@@ -110,42 +125,23 @@ def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tup
     return [fraction(visits[0]) for visits in _circling(inflow, inner, 1)]
 
 
-def _visits(circles: Circles, moves: Weighted, start: Hashable, terms: int) -> dict[Hashable, Poly]:
-    """The first terms of the visits to each end."""
-    flowing: dict[Hashable, Poly] = defaultdict(Poly, {start: ONE})
-    for circle in _in_turn(circles, moves):
-        places = {state: place for place, state in enumerate(circle)}
-        visits = [flowing.pop(state, Poly()) for state in circle]
-        if inner := _inner(places, moves):
-            visits = _circling(visits, inner, terms)
-        for state, here in zip(circle, visits, strict=True):
-            limits.charge(_cost_of_moves(moves[state], here.length(), poly.bits(here), len(flowing)))
-            for weight, to in moves[state]:
-                if to not in places:
-                    flowing[to] = flowing[to] + here.mul_low(weight, terms)
-    return flowing
-
-
-def _cost_of_moves(moves: Sequence[tuple[Poly, Hashable]], length: int, bits: int, held: int) -> limits.Cost:
-    wide = sum(weight.length() > poly.TERM_BY_TERM for weight, _ in moves)
-    return costs.chain_moves(len(moves), length, bits, held, wide)
-
-
-def _foresee_visits(circles: Circles, moves: Weighted, start: Hashable) -> None:
+def _foresee_visits(circles: Circles, moves: Moves, start: Hashable) -> None:
     """Of every total, up to the first circle. It follows just the highest total at each state, and its chance.
 
     A chance of one in 2^b has at least b bits.
     """
     highest, steps = {start: (0, 0.0)}, 0.0
     for state, *others in circles:
-        if others or any(to == state for _, to in moves[state]):
+        if others or any(to == state for _, _, _, to in moves[state]):
             return
         total, rarity = highest.pop(state)
-        steps += _cost_of_moves(moves[state], total + 1, int(rarity), held=1).steps
+        onward = Counter(added for _, _, added, to in moves[state] if to in moves)
+        steps += _cost_of_products([added.chances for added in onward], total + 1, int(rarity), held=1).steps
+        steps += sum(costs.passing_on(alike, 0, total + 1, int(rarity), held=1).steps for alike in onward.values())
         limits.foresee(limits.Cost(costs.CHAIN, steps))
-        for weight, to in moves[state]:
-            last = weight.leading_coefficient()
-            reached = total + weight.degree(), rarity + log2(int(last.q)) - log2(abs(int(last.p)))
+        for above, below, added, to in moves[state]:
+            last = added.chances.leading_coefficient() * above / below
+            reached = total + added.chances.degree(), rarity + log2(int(last.q)) - log2(abs(int(last.p)))
             highest[to] = _higher(reached, highest.get(to, (-1, 0)))
 
 
@@ -156,9 +152,12 @@ def _higher(a: tuple[int, float], b: tuple[int, float]) -> tuple[int, float]:
     return a[0], min(a[1], b[1]) - log2(1 + 2 ** -abs(a[1] - b[1]))
 
 
-def _inner(places: Mapping[Hashable, int], moves: Weighted) -> Inner:
+def _inner(places: Mapping[Hashable, int], moves: Moves, poly_of: PolyOf = _WHOLE) -> Inner:
     return [
-        (place, places[to], weight) for state, place in places.items() for weight, to in moves[state] if to in places
+        (place, places[to], poly_of(added) * above / below)
+        for state, place in places.items()
+        for above, below, added, to in moves[state]
+        if to in places
     ]
 
 
@@ -199,78 +198,119 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
 
     None of those may be endless downward, and within a circle none may be under 0.
     """
-    circles, weighted, lowest = _as_polynomials(circles, moves, start)
-    if not (endless := _endless(circles, weighted)):
-        _foresee_visits(circles, weighted, start)
-    at_one = {state: [(Poly([w(1), w.derivative()(1)]), to) for w, to in own] for state, own in weighted.items()}
-    near_one = _visits(circles, at_one, start, 2)  # at x = 1 + e, the two terms are the mass and the first moment
-    denominators = cache(lambda: _denominators(circles, weighted, start))
+    lowest = _lowest_totals(circles, moves, start)
+    circles, moves = _with_polynomials(circles, moves, lowest)
+    if not (endless := _endless(circles, moves)):
+        _foresee_visits(circles, moves, start)
+    denominators = cache(lambda: _denominators(circles, moves, start))
     known: dict[Hashable, Poly] = {}
     known_terms = 0
+
+    @cache
+    def near_one(count: int) -> dict[Hashable, Poly]:
+        """At x = 1 + e, the terms are the mass, the first moment and half the bend."""
+        return _visits(circles, moves, start, count, cache(lambda added: _near_one(added.chances, count)))
 
     def terms(count: int) -> dict[Hashable, Poly]:
         nonlocal known, known_terms
         if count > known_terms:
-            known, known_terms = _visits(circles, weighted, start, count), count
+            known, known_terms = _visits(circles, moves, start, count, _WHOLE), count
         return known
 
     def series(end: Hashable) -> Series:
         if end not in endless:
             length = denominators()[end][1]
             return Series.of(terms(length)[end].truncate(length))
-        mass, moment = (fraction(near_one[end][order]) for order in (0, 1))
         return Series.following(
-            mass, lambda count: terms(count + 1)[end].truncate(count), lambda: denominators()[end], lambda: moment
+            fraction(near_one(2)[end][0]),
+            lambda count: terms(count + 1)[end].truncate(count),
+            lambda: denominators()[end],
+            lambda: fraction(near_one(2)[end][1]),
+            bend=lambda: fraction(2 * near_one(3)[end][2]),
         )
 
-    return {end: Line([Ray(1, lowest[end], series(end))]) for end in near_one}
+    return {end: Line([Ray(1, lowest[end], series(end))]) for end in near_one(2)}
 
 
-def _as_polynomials(circles: Circles, moves: Moves, start: Hashable) -> tuple[Circles, Weighted, dict[Hashable, int]]:
-    """The same chain with polynomial weights; and for each state and end, the total that x^0 stands for there.
+def _near_one(chances: Poly, terms: int) -> Poly:
+    found = []
+    for term in range(1, terms + 1):
+        found.append(chances(1))
+        chances = chances.derivative() / term
+    return Poly(found)
 
-    That is the lowest total with which its circle can be reached, so that no power is negative. A weight top / bottom
-    becomes a state of its own, which is entered with weight top and leads back to itself with 1 - bottom.
-    """
-    circle_of = {state: circle for circle in circles for state in circle}
-    lowest, ordered, weighted = {start: 0}, list[Sequence[Hashable]](), dict[Hashable, list[tuple[Poly, Hashable]]]()
+
+def _lowest_totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Hashable, int]:
+    """With which each end, and the circle of each state, can be reached. x^0 stands for it, so no power is negative."""
+    lowest = {start: 0}
     for circle in circles:
         lowest |= dict.fromkeys(circle, min(lowest[state] for state in circle if state in lowest))
         for state in circle:
             for _, _, line, to in moves[state]:
                 total = lowest[state] + line.rays[0].start
                 lowest[to] = min(total, lowest.get(to, total))
+    return lowest
+
+
+def _with_polynomials(circles: Circles, moves: Moves, lowest: Mapping[Hashable, int]) -> tuple[Circles, Moves]:
+    """The same chain, with an _Amount for each Line.
+
+    A ratio top / bottom becomes a state of its own, which is entered with top and leads back to itself with 1 - bottom.
+    """
+
+    @cache
+    def amounts(chances: Series, places: int) -> tuple[_Amount, _Amount | None]:
+        top, bottom = chances.ratio()
+        again = _Amount(1 - bottom / bottom[0]) if bottom.degree() else None
+        return _Amount(poly.shifted(top / bottom[0], places)), again
+
+    circle_of = {state: circle for circle in circles for state in circle}
+    ordered, found, nothing = list[Sequence[Hashable]](), dict[Hashable, list[Move]](), _Amount(ONE)
     for circle in circles:
         inside, after = list(circle), list[Sequence[Hashable]]()
         for state in circle:
-            weighted[state] = []
+            found[state] = []
             for above, below, line, to in moves[state]:
-                top, bottom = line.rays[0].chances.ratio()
-                top = poly.shifted(top * fmpq(above, below), lowest[state] + line.rays[0].start - lowest[to])
-                if bottom.degree() == 0:
-                    weighted[state].append((top, to))
+                first, again = amounts(line.rays[0].chances, lowest[state] + line.rays[0].start - lowest[to])
+                if not again:
+                    found[state].append((above, below, first, to))
                     continue
-                weighted[state].append((top / bottom[0], repeating := object()))
-                weighted[repeating] = [(1 - bottom / bottom[0], repeating), (ONE, to)]
+                found[state].append((above, below, first, repeating := object()))
+                found[repeating] = [(1, 1, again, repeating), (1, 1, nothing, to)]
                 if circle_of.get(to) is circle:
                     inside.append(repeating)
                 else:
                     after.append([repeating])
         ordered += [inside, *after]
-    return ordered, weighted, lowest
+    return ordered, {state: _merged(own) for state, own in found.items()}
 
 
-def _endless(circles: Circles, moves: Weighted) -> set[Hashable]:
+def _merged(moves: list[Move]) -> list[Move]:
+    """Those that add different amounts on the way to one target need only one product."""
+    if len({to for _, _, _, to in moves}) == len(moves):
+        return moves
+    by_target = defaultdict[Hashable, list[Move]](list)
+    for move in moves:
+        by_target[move[-1]].append(move)
+    found = []
+    for to, alike in by_target.items():
+        if len({added for _, _, added, _ in alike}) > 1:
+            alike = [(1, 1, _Amount(sum((x.chances * above / below for above, below, x, _ in alike), Poly())), to)]
+        found += alike
+    return found
+
+
+def _endless(circles: Circles, moves: Moves) -> set[Hashable]:
     """The states and ends that lie beyond a circle in which something is added."""
     found: set[Hashable] = set()
     for circle in circles:
         inner = _inner({state: place for place, state in enumerate(circle)}, moves)
         if not found.isdisjoint(circle) or any(weight.degree() > 0 for _, _, weight in inner):
-            found.update(to for state in circle for _, to in moves[state])
+            found.update(to for state in circle for _, _, _, to in moves[state])
     return found
 
 
-def _denominators(circles: Circles, moves: Weighted, start: Hashable) -> dict[Hashable, tuple[Poly, int]]:
+def _denominators(circles: Circles, moves: Moves, start: Hashable) -> dict[Hashable, tuple[Poly, int]]:
     """For each end, a denominator of its visits, and the index from which their terms follow it.
 
     By Cramer's rule a circle divides by the determinant of 1 - A, and multiplies by minors whose degree is at most the
@@ -292,10 +332,10 @@ def _denominators(circles: Circles, moves: Weighted, start: Hashable) -> dict[Ha
             begins += degree - determinant.degree()
         limits.charge(costs.chain_moves(sum(len(moves[state]) for state in circle) * (1 + len(own)), 1, 1, 1))
         for state in circle:
-            for weight, to in moves[state]:
+            for _, _, added, to in moves[state]:
                 if to not in places:
                     factors[to] |= own
-                    onset[to] = max(onset[to], begins + weight.degree())
+                    onset[to] = max(onset[to], begins + added.chances.degree())
     found = {}
     for end, own in factors.items():
         bottom = ONE

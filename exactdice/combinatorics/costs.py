@@ -193,10 +193,13 @@ def chain_moves(moves: int, length: int, bits: int, held: int, wide: int = 0) ->
     return Cost(CHAIN, moves * each + wide * flint_steps(length, bits) / 4, table_bytes(held * length, bits), bits)
 
 
-def passing_on(moves: int, denominators: int, bits: int, held: int) -> Cost:
-    """For each move, two products with a short number. The denominators have most of their factors in common."""
-    steps = moves * (1 + bits / 4000) + denominators * (1 + gcd_steps(bits) / 10)
-    return Cost(CHAIN, steps, table_bytes(held, bits), bits)
+def passing_on(moves: int, denominators: int, length: int, bits: int, held: int) -> Cost:
+    """For each move two products with a short number, which `chain_moves` counts for the first.
+
+    The denominators have most of their factors in common.
+    """
+    steps = moves + (moves - 1) * length * bits / 4000 + denominators * (1 + gcd_steps(bits) / 10)
+    return Cost(CHAIN, steps, table_bytes(held * length, bits), bits)
 
 
 def linear_system(size: int, bits: int, columns: int) -> Cost:

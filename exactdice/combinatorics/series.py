@@ -106,9 +106,10 @@ class Series:
         recurrence: Callable[[], tuple[Poly, int]],
         moment: Callable[[], Fraction] | None = None,
         reach: Reach = _no_guess,
+        bend: Callable[[], Fraction] | None = None,
     ) -> "Series":
         """From its terms, and from a denominator with the index from which the terms follow it."""
-        return Series(mass, terms, lambda: poly.ratio_of(terms, *recurrence()), moment, reach=reach)
+        return Series(mass, terms, lambda: poly.ratio_of(terms, *recurrence()), moment, bend=bend, reach=reach)
 
     @property
     def polynomial(self) -> Poly:

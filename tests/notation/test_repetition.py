@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from math import comb
 from typing import NamedTuple
 
 import pytest
@@ -318,3 +319,14 @@ def test_an_exploding_roll_is_still_one_roll_after_a_call():
 def test_what_has_no_answer_is_refused(rule, kind, message):
     with pytest.raises(kind, match=message):
         evaluate(f"let {rule} in f(1)")
+
+
+def test_the_variance_of_a_long_rule_needs_no_generating_function():
+    # The last of n dice to show a 1 is still there after k turns with the chance 1 - (1 - q^k)^n, for q = 5/6.
+    # Those chances add up to the mean; and each times 2k + 1, to the mean square.
+    rates = [((-1) ** (j + 1) * comb(40, j), Fraction(5, 6) ** j) for j in range(1, 41)]
+    mean = sum(ways / (1 - rate) for ways, rate in rates)
+    square = sum(ways * (1 + rate) / (1 - rate) ** 2 for ways, rate in rates)
+    with Budget(100_000):
+        turns = evaluate("let go(n) = if n == 0 then 0 else 1 + go(n - (n)d6cs=1) in go(40)")
+        assert (turns.mean(), turns.variance()) == (mean, square - mean**2)
