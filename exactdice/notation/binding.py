@@ -27,7 +27,7 @@ from exactdice.notation.memo import told_apart
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, may_ask_more, next_looks, outermost
-from exactdice.notation.step import Step, Suspended
+from exactdice.notation.step import ReadTwice, Step, Suspended
 from exactdice.notation.sums import Unknown, sums_of
 from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
 from exactdice.notation.uses import uses_of
@@ -237,9 +237,25 @@ class Binder:
         limits.charge(costs.trying_cases(len(cases), let.body.size, rounds=1))
         self._cases_of[let.key] = cases
         tried = limits.track(limits.dearest_first(cases), len(cases), costs.LETS)
-        result = either((case.share, _read_once(let, case, self._body(step, let, case.bound))) for case in tried)
+        result = either((case.share, self._read_once(step, let, case)) for case in tried)
         self._cases_of.pop(let.key, None)
         return result
+
+    def _read_once(self, step: Step, let: Let, case: Case) -> Result:
+        """One undecided read of this case is accounted for here. A second is a fault, which keeps its reads."""
+        try:
+            result = self._body(step, let, case.bound)
+        except ReadTwice as twice:
+            result = Result(None, twice.trace_after(step))
+            if result.trace.reads.count(case.token) < 2:
+                raise
+        value, trace = result
+        if case.token not in trace.reads or isinstance(value, Failed):
+            return result
+        if trace.reads.count(case.token) > 1:
+            use = f"using the exploding roll {let.name} twice, other than to compare it with fixed numbers,"
+            return Result(Failed(needs_cap(use)), trace)
+        return Result(value, trace._replace(reads=tuple(read for read in trace.reads if read is not case.token)))
 
     def _foresee(self, step: Step, let: Let, cases: int) -> None:
         """A `let` comes round for every case of each outer name that it reads, but for those that the memo finds alike.
@@ -299,17 +315,6 @@ def _check_settled(value: Unfinished) -> None:
     """What is put off could read an Open roll where no `let` would count it, so the whole `let` waits instead."""
     if put_off := value.put_off():
         raise Suspended(put_off)
-
-
-def _read_once(let: Let, case: Case, result: Result) -> Result:
-    """One undecided read of this case is accounted for here. A second is a fault, which keeps its reads."""
-    reads = result.trace.reads
-    if case.token not in reads or isinstance(result.value, Failed):
-        return result
-    if reads.count(case.token) > 1:
-        use = f"using the exploding roll {let.name} twice, other than to compare it with fixed numbers,"
-        return Result(Failed(needs_cap(use)), result.trace)
-    return Result(result.value, result.trace._replace(reads=tuple(read for read in reads if read is not case.token)))
 
 
 def _distinct(step: Step, let: Let, roll: Distribution) -> list[Case]:

@@ -25,6 +25,7 @@ class Evaluator:
         self.words, self.memo = words, memo
         self.solvers: dict[Any, Any] = memo.solvers if memo else {}
         self.solving: list[Any] = []
+        self.steps: list[Step] = []
         self.taken = 0
         self._binder: binding.Binder | None = None
 
@@ -80,6 +81,7 @@ class Evaluator:
 
     def _taken(self, node: Node, step: Step) -> Result:
         self.taken += 1
+        self.steps.append(step)
         try:
             try:
                 value = self.binder.let(step, node) if isinstance(node, Let) else MEANINGS[type(node)](step, node)
@@ -91,6 +93,8 @@ class Evaluator:
             raise
         except DiceError as error:
             return Result(Failed(node.placed(error)), step.trace)
+        finally:
+            self.steps.pop()
         value, trace = settled(value), step.trace
         if trace.reads and is_fixed(value):  # decided, whatever the open rolls show
             trace = trace._replace(reads=())

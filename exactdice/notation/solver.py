@@ -66,6 +66,7 @@ class Solver:
         value = Unfinished(calls, ends, (), sum(map(_WEIGHT, states)))
         if self.chain.current:
             return value
+        step.check_read_once()
         self._asking, step.evaluator.taken = step, 0
         step.evaluator.solving.append(self)
         try:

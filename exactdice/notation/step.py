@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from exactdice.dice.distribution import as_roll, needs_cap
@@ -33,6 +34,7 @@ class Evaluating(Protocol):
     words: Words
     solvers: dict[Any, Any]  # for each circle of rules
     solving: list[Any]  # those that are at work, the innermost last
+    steps: list["Step"]  # likewise
     taken: int  # steps, since they were last charged for
 
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result: ...
@@ -48,6 +50,16 @@ class Suspended(Exception):
         self, states: tuple[Any, ...], child: Node | None = None, unfinished: Unfinished | None = None
     ) -> None:
         self.states, self.child, self.unfinished = states, child, unfinished
+
+
+class ReadTwice(Exception):
+    """The `steps` at work have read one Open roll twice, so all that they go on to will be thrown away."""
+
+    def __init__(self, steps: Sequence["Step"]) -> None:
+        self.steps = steps
+
+    def trace_after(self, step: "Step") -> Trace:
+        return reduce(Trace.then, [inner.trace for inner in self.steps[self.steps.index(step) + 1 :]], NOTHING)
 
 
 class Step:
@@ -96,6 +108,12 @@ class Step:
         """What was taken after that many reads will be rolled afresh. An Open roll in it is then read twice."""
         if again := self.trace.reads[since:]:
             self.trace = self.trace.then(Trace(reads=again))
+
+    def check_read_once(self) -> None:
+        """Before work that may have no end: two reads of an Open roll can together give what no roll does."""
+        reads = [case for step in self.evaluator.steps for case in step.trace.reads]
+        if len(set(reads)) < len(reads):
+            raise ReadTwice(list(self.evaluator.steps))
 
     def passed(self, node: Node) -> Value:
         """A child whose value is the step's own, finished or not."""

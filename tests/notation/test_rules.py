@@ -293,3 +293,16 @@ def test_mechanics_from_python(write):
     assert "66.7%" in str(sheet(card, {"turn": turn}))
     (cited,) = update_citations(write("book.md", '<span data-odds="turn(1, 1)"></span>'), params={"turn": turn})
     assert cited.new == "66.7%"
+
+
+@pytest.mark.parametrize(
+    ("body", "mean"),
+    [  # d6! is 4 or 5 one time in six each, and otherwise 7 or more as often: 0, 1 or 3 dice
+        ("a = d6! in if a < 4 then 0 else dice(min(a - 4, 3))", Fraction(7, 2) * 4 / 6),
+        ("a = d6!, n = min(a - 4, 3) in if a < 4 then 0 else dice(n) + n", Fraction(9, 2) * 4 / 6),
+        ("a = d6!, b = a + 2 in if b < 6 then 0 else dice(min(a - 4, 3))", Fraction(7, 2) * 4 / 6),
+        ("a = d6! in a >= 4 and dice(min(a - 4, 3)) > 0", Fraction(2, 6)),
+    ],
+)
+def test_a_rule_is_not_called_with_what_a_test_of_an_exploding_roll_rules_out(body, mean):
+    assert evaluate(f"let dice(n) = if n == 0 then 0 else d6 + dice(n - 1), {body}").mean() == mean
