@@ -215,18 +215,26 @@ def _sum(a: Ray, b: Ray) -> list[Ray]:
         b = b.facing(a.sign)
     if a.sign == b.sign:
         return [Ray(a.sign, a.start + b.start, a.chances * b.chances)]
-    # One roll less another is A(x) B(1/x). The poles of the first factor lie outside the unit circle and those of
-    # the second inside, so partial fractions part the product into a series in x and a series in 1/x.
     up, down = (a, b) if a.sign > 0 else (b, a)
-    (top, bottom), (down_top, down_bottom) = up.chances.ratio(), down.chances.ratio()
-    if down_bottom.degree() > bottom.degree():  # the work is modulo the one below, which had better be the shorter
+    if down.chances.ratio()[1].degree() > up.chances.ratio()[1].degree():  # the work is modulo the one that is down
         return [ray.negated() for ray in _sum(a.negated(), b.negated())]
+    known = up.chances.differences
+    if down.chances not in known:
+        known[down.chances] = _difference(up.chances, down.chances)
+    (places, rising, falling), start = known[down.chances], up.start - down.start
+    return [Ray(1, start + places, rising), Ray(-1, 1 - start - places, falling)]
+
+
+def _difference(up: Series, down: Series) -> tuple[int, Series, Series]:
+    """The place where it parts, and the chances from there up and from just under it down.
+
+    One roll less another is A(x) B(1/x). The poles of the first factor lie outside the unit circle and those of the
+    second inside, so partial fractions part the product into a series in x and a series in 1/x.
+    """
+    (top, bottom), (down_top, down_bottom) = up.ratio(), down.ratio()
     mirror = poly.backwards(down_bottom, down_bottom.length())
     top = times(top, poly.backwards(down_top, down_top.length()))
-    start = up.start - down.start + down_bottom.degree() - down_top.degree()
     falling = poly.quotient_modulo(top, bottom, mirror) if mirror != ONE else Poly()
     rising, _ = poly.divided(top - times(falling, bottom), mirror)
-    return [
-        Ray(1, start, Series.of(rising, bottom)),
-        Ray(-1, 1 - start, Series.of(poly.backwards(falling, mirror.degree()), down_bottom)),
-    ]
+    places = down_bottom.degree() - down_top.degree()
+    return places, Series.of(rising, bottom), Series.of(poly.backwards(falling, mirror.degree()), down_bottom)

@@ -1,10 +1,11 @@
 """The chances of 0, 1, 2, ... without end, held exactly as a power series that is a ratio of polynomials."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, partial, reduce
 from math import floor, inf, isqrt
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 from exactdice import limits
 from exactdice.combinatorics import costs, series_costs
@@ -85,6 +86,11 @@ class Series:
         if self._bend is None:
             self._bend = self._find_bend() if self._find_bend else self.falling_moment(2)
         return self._bend
+
+    @cached_property
+    def differences(self) -> MutableMapping["Series", Any]:
+        """For `line` to keep this less each other one. A table of contests asks for it again with every bonus."""
+        return WeakKeyDictionary()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its functions cannot be pickled, so it is stored as its ratio."""

@@ -5,6 +5,7 @@ import operator
 from collections import defaultdict
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import product
 
 import pytest
 
@@ -151,3 +152,17 @@ def test_many_exploding_dice_against_many(threes, fours, more):
 def test_equal_pools_of_exploding_dice_win_equally_often():
     lead = evaluate("100d6! - 100d6!")
     assert 2 * lead.at_least(1) + lead.probability(0) == 1
+
+
+def test_a_contest_is_worked_out_once_for_every_bonus():
+    mine, theirs = evaluate("d100!(>=96)"), evaluate("d100!(>=96) + d20")
+    die = dict.fromkeys(range(1, 96), 0.01)
+    for total in range(97, 1100):
+        die[total] = sum(die.get(total - face, 0) for face in range(96, 101)) / 100
+    margins = defaultdict(float)
+    for a, b in product(filter(die.get, die), repeat=2):
+        margins[a - b] += die[a] * die[b]
+    with Budget(2_000_000):
+        for bonus in range(-50, 50):
+            wanted = sum(chance * min(max(margin + bonus - 1, 0), 20) / 20 for margin, chance in margins.items())
+            assert (mine + bonus > theirs).chance() == pytest.approx(wanted, abs=1e-12)
