@@ -10,8 +10,9 @@ what it adds, and where it leads: to a state, or else to an end.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import accumulate
 from math import lcm, log2
 from operator import attrgetter
@@ -25,8 +26,9 @@ from exactdice.combinatorics import polynomials as poly
 from exactdice.combinatorics.line import Line, Ray
 from exactdice.combinatorics.linear import System
 from exactdice.combinatorics.long_fractions import fraction
-from exactdice.combinatorics.polynomials import ONE, Poly
+from exactdice.combinatorics.polynomials import ONE, Poly, Ratio
 from exactdice.combinatorics.series import Series
+from exactdice.errors import LimitError
 
 Circles: TypeAlias = Sequence[Sequence[Hashable]]
 Move: TypeAlias = tuple[int, int, Any, Hashable]
@@ -37,6 +39,7 @@ Inner: TypeAlias = Sequence[tuple[int, int, Poly]]  # the moves within a circle:
 
 _NONE = fmpz(0), fmpz(1)
 _WHOLE = attrgetter("chances")
+_WELL_PAST = 4  # times the degree of a ratio
 _STRETCH = 100  # circles, over which the cost of a move is averaged
 
 
@@ -203,6 +206,7 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
     if not (endless := _endless(circles, moves)):
         _foresee_visits(circles, moves, start)
     denominators = cache(lambda: _denominators(circles, moves, start))
+    degree = sum(max(added.chances.degree() for _, _, added, _ in own) for own in moves.values())
     known: dict[Hashable, Poly] = {}
     known_terms = 0
 
@@ -217,14 +221,29 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
             known, known_terms = _visits(circles, moves, start, count, _WHOLE), count
         return known
 
+    @cache
+    def ratio(end: Hashable) -> Ratio:
+        return poly.ratio_of(lambda count: terms(count)[end].truncate(count), *denominators()[end])
+
+    def terms_at(end: Hashable, count: int) -> Poly:
+        """A circle of several states goes term by term, so far past its degree the ratio may be quicker."""
+        found = None
+        if count > _WELL_PAST * degree and any(len(circle) > 1 for circle in circles):
+            belows = [below for own in moves.values() for _, below, _, _ in own]
+            with suppress(LimitError):
+                found = limits.attempted(partial(ratio, end), costs.term_by_term(len(belows), count, max(belows)))
+        if found:
+            return poly.ratio_power(*found, 1, count)
+        return terms(count + 1)[end].truncate(count)
+
     def series(end: Hashable) -> Series:
         if end not in endless:
             length = denominators()[end][1]
             return Series.of(terms(length)[end].truncate(length))
-        return Series.following(
+        return Series(
             fraction(near_one(2)[end][0]),
-            lambda count: terms(count + 1)[end].truncate(count),
-            lambda: denominators()[end],
+            partial(terms_at, end),
+            partial(ratio, end),
             lambda: fraction(near_one(2)[end][1]),
             bend=lambda: fraction(2 * near_one(3)[end][2]),
         )

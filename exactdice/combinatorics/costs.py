@@ -14,7 +14,7 @@ READ = "reading this pool"
 LISTING = "listing every sorted roll of this pool"
 CHAIN = "solving for the states of this rule"
 REACHING = "reaching this total"
-ENDLESS = "following these exploding dice with no cap (such as d6!cap5)"
+ENDLESS = "following this endless roll (if dice explode, give them a cap such as d6!cap5)"
 
 VAST = 10**18  # past any limit, and small enough for arithmetic with floats
 
@@ -191,6 +191,11 @@ def chain_moves(moves: int, length: int, bits: int, held: int, wide: int = 0) ->
     """
     each = 3 + length * (bits + 50) / 2000 + min(length, 2) * gcd_steps(bits)
     return Cost(CHAIN, moves * each + wide * flint_steps(length, bits) / 4, table_bytes(held * length, bits), bits)
+
+
+def term_by_term(moves: int, terms: int, ways: int) -> Cost:
+    """About what it takes to go round circles so many times. Each turn can fall in so many `ways`."""
+    return Cost(CHAIN, 2 * moves * terms * (2 + gcd_steps(terms * ways.bit_length())))
 
 
 def passing_on(moves: int, denominators: int, length: int, bits: int, held: int) -> Cost:

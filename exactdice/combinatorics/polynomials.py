@@ -195,10 +195,8 @@ def far_term(top: Poly, bottom: Poly, index: int) -> fmpq:
     """One term of top / bottom without those before it, by the method of Bostan and Mori.
 
     Multiplying through by bottom(-x) leaves even powers below, so the index and both polynomials can be halved.
-    That squares the leading coefficient each time, so a term that is out of reach shows at once.
     """
-    lead = math.log2(int(bottom.leading_coefficient().q))
-    limits.charge(limits.Cost(costs.ENDLESS, bits=int(lead * 2 ** min(index.bit_length(), 64))))
+    limits.charge(room_to_jump(bottom, index))
     while index:
         even = stretched(every(bottom, 2), 2)
         mirror = 2 * even - bottom
@@ -206,6 +204,12 @@ def far_term(top: Poly, bottom: Poly, index: int) -> fmpq:
         index //= 2
         limits.charge(limits.Cost(costs.ENDLESS, bits=bits(bottom)))
     return top[0] / bottom[0]
+
+
+def room_to_jump(bottom: Poly, index: int) -> limits.Cost:
+    """Each round of `far_term` squares the leading coefficient, so a term that is out of its reach shows at once."""
+    lead = math.log2(int(bottom.leading_coefficient().q))
+    return limits.Cost(costs.ENDLESS, bits=int(lead * 2 ** min(index.bit_length(), 64)))
 
 
 def reduced(top: Poly, bottom: Poly) -> Ratio:

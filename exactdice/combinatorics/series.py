@@ -112,10 +112,9 @@ class Series:
         recurrence: Callable[[], tuple[Poly, int]],
         moment: Callable[[], Fraction] | None = None,
         reach: Reach = _no_guess,
-        bend: Callable[[], Fraction] | None = None,
     ) -> "Series":
         """From its terms, and from a denominator with the index from which the terms follow it."""
-        return Series(mass, terms, lambda: poly.ratio_of(terms, *recurrence()), moment, bend=bend, reach=reach)
+        return Series(mass, terms, lambda: poly.ratio_of(terms, *recurrence()), moment, reach=reach)
 
     @property
     def polynomial(self) -> Poly:
@@ -178,6 +177,8 @@ class Series:
             return True
         top, bottom = self.ratio()
         if index <= _ORDERS * bottom.degree():
+            return True
+        if index <= 3 * _FAR and not limits.fits(poly.room_to_jump(bottom, index)):
             return True
         last_bits = poly.bits(top) + index * poly.bits(bottom) // max(bottom.degree(), 1)
         return bool(index * last_bits <= 8 * top.length() * poly.bits(top))

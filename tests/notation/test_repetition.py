@@ -330,3 +330,23 @@ def test_the_variance_of_a_long_rule_needs_no_generating_function():
     with Budget(100_000):
         turns = evaluate("let go(n) = if n == 0 then 0 else 1 + go(n - (n)d6cs=1) in go(40)")
         assert (turns.mean(), turns.variance()) == (mean, square - mean**2)
+
+
+def ruined_by(turns, top, up, down):
+    """The chance that a walk from the middle has met 0 or the top, by counting its paths."""
+    paths, ended = {top // 2: 1}, 0
+    for _ in range(turns):
+        paths = {n: up * paths.get(n - 1, 0) + down * paths.get(n + 1, 0) for n in range(top + 1)}
+        ended = ended * (up + down) + paths.pop(0) + paths.pop(top)
+    return Fraction(ended, (up + down) ** turns)
+
+
+@pytest.mark.parametrize(
+    ("top", "up", "down", "turns", "steps"),
+    [(20, 1, 2, 2500, 200_000), (40, 244, 251, 3100, 10_000_000), (200, 1, 1, 850, 2_000_000)],
+    ids=["by its ratio", "too far to jump to", "with a ratio that is out of reach"],
+)
+def test_many_turns_round_a_long_circle(top, up, down, turns, steps):
+    walk = f"let walk(n) = if n == 0 or n == {top} then 0 else 1 + walk(n + d{{1:{up}, -1:{down}}}) in walk({top // 2})"
+    with Budget(steps):
+        assert evaluate(walk).at_most(turns) == ruined_by(turns, top, up, down)
