@@ -42,11 +42,14 @@ def conditions_on(pool: Pool, let: Let, names: Names) -> frozenset[Faces] | None
     """All that tells its faces apart. None if the body reads it in any other way, or they are not known beforehand."""
     if has_sifts(pool.cuts) or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
         return None
-    search = _Search(let.key, {**names, let.key: None})
-    try:
-        search.visit(let.body, is_counted=False)
-    except (NeedsEveryDie, NotWhole):
-        return None
+    if not (search := let.like_faces):
+        search = _Search(let.key, {**names, let.key: None})
+        try:
+            search.visit(let.body, is_counted=False)
+        except (NeedsEveryDie, NotWhole):
+            return None
+        if not search.reads_names:
+            let.like_faces, search.known = search, {}
     if pool.cuts or search.has_cuts:
         return frozenset(search.conditions | _gaps(search.conditions))
     return frozenset(search.conditions)
@@ -78,7 +81,7 @@ class _Search:
 
     def __init__(self, key: str, known: Names) -> None:
         self.keys, self.known, self.conditions = {key}, known, set[Faces]()
-        self.calls, self.has_cuts = 0, False
+        self.calls, self.has_cuts, self.reads_names = 0, False, False
 
     def visit(self, node: Node, is_counted: bool) -> bool:
         """Whether the node gives any of the dice. That will do only if what surrounds it just counts them."""
@@ -131,7 +134,10 @@ class _Search:
         self._visit_all(settings, is_counted=False)
         if not self.visit(dice, is_counted or not gives_dice):
             return False
-        self.conditions.update(Faces(test.symbol, self._value(test)) for test in settings if isinstance(test, Test))
+        for test in settings:
+            if isinstance(test, Test):
+                self.conditions.add(Faces(test.symbol, self._value(test)))
+                self.reads_names |= bool(test.free())
         return gives_dice
 
     def _value(self, node: Node) -> Any:

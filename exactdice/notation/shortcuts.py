@@ -202,15 +202,21 @@ def _read(call: Call) -> Shortcut | None:
         run(Sighted(asked, view), *values)
         return next(iter(asked))
 
-    def read(names: Names) -> int:
-        answer = None
-        if type(dice := names[pool.key]) is Sighted:
-            answer = dice.known.get(look(dice.view, *[part(names) for part in parts]))
-        elif type(dice) is Rolled and dice.is_numbered:
-            answer = settled(run(dice, *[part(names) for part in parts]))
-        if type(answer) is not int:
+    @lru_cache(maxsize=256)  # and each comes round for every case of the other names
+    def answer(dice: Sighted | Rolled, *values: Any) -> int:
+        found = None
+        if isinstance(dice, Sighted):
+            found = dice.known.get(look(dice.view, *values))
+        elif dice.is_numbered:
+            found = settled(run(dice, *values))
+        if type(found) is not int:
             raise NotWhole
-        return answer
+        return found
+
+    def read(names: Names) -> int:
+        if type(dice := names[pool.key]) not in (Sighted, Rolled):
+            raise NotWhole
+        return answer(dice, *[part(names) for part in parts])
 
     return read
 
