@@ -1,12 +1,12 @@
 """`let`: one roll, read more than once. The body is worked out for each case of just what it reads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from math import prod
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.dice import parts
@@ -42,8 +42,6 @@ from exactdice.notation.values import (
     Sighted,
     is_fixed,
 )
-
-_REMEMBERED = 64  # sightings
 
 
 class Case(NamedTuple):
@@ -83,7 +81,6 @@ class Binder:
     def __init__(self) -> None:
         self._cases_of: dict[str, Sequence[Case]] = {}  # for each `let` now being tried
         self._foreseen: set[str] = set()  # the `let`s whose every round has been estimated
-        self.sighted: dict[Hashable, list[Case]] = {}  # the cases of the pools that were sighted last
 
     @cached_property
     def _splitter(self) -> Splitter:
@@ -93,22 +90,10 @@ class Binder:
     def _merger(self) -> compared.Merger:
         return compared.Merger()
 
-    def _sightings(self, *asked: Any) -> list[Case]:
-        """The states of a rule ask the same of a pool again and again, and so does a rehearsal."""
-        cases = self.sighted[asked] = self.sighted.pop(asked, []) or _sightings(self._merger, *asked)
-        if len(self.sighted) > _REMEMBERED:
-            del self.sighted[next(iter(self.sighted))]
-        return cases
-
     @cached_property
     def _pinnings(self) -> Callable[..., list[margins.Pinning]]:
         """The states of a rule ask the same of two opposed rolls again and again."""
         return lru_cache(maxsize=64)(margins.pinnings)
-
-    @cached_property
-    def _rolls(self) -> Callable[..., list[Case]]:
-        """An inner pool is listed for every roll of the outer ones. Each list may be long, so few are kept."""
-        return lru_cache(maxsize=4)(_rolls)
 
     def let(self, step: Step, let: Let) -> Value:
         """One that can be bound at once comes here only if it has been handed a sight, or is in a contest."""
@@ -185,7 +170,8 @@ class Binder:
                 raise
             except DiceError:  # in a read that a listed roll may never reach
                 pass
-        return self._try_each(step, let, self._rolls(pool, like_faces.conditions_on(pool, let, step.names)))
+        asked = pool, like_faces.conditions_on(pool, let, step.names)
+        return self._try_each(step, let, step.evaluator.listed(asked, partial(_rolls, *asked)))
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:
         """The body, for each way that its questions about the pool can be answered."""
@@ -198,7 +184,9 @@ class Binder:
         if not uses.others and not is_awaited and uses.hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]
             factors, edges = one_sum.factors_of(step, let, looks), compared.edges_of(step, let, pool, looks)
-            return self._unroll(step, let, partial(self._sightings, let.key, pool, tuple(looks), factors, edges))
+            asked = let.key, pool, tuple(looks), factors, edges
+            make = partial(_sightings, self._merger, *asked)
+            return self._unroll(step, let, lambda depth: step.evaluator.listed((asked, depth), partial(make, depth)))
         outside = uses.others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):
             raise NeedsEveryDie

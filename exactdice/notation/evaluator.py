@@ -1,6 +1,7 @@
 """Syntax tree to distribution: each node is given its meaning, and comes back as a Result."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exactdice.dice.expansion import Value, settled
 from exactdice.dice.readable import Readable
@@ -16,6 +17,8 @@ from exactdice.notation.values import BARE, Failed, Names, Pending, is_fixed
 
 if TYPE_CHECKING:
     from exactdice.notation.memo import Memo
+
+T = TypeVar("T")
 
 
 class Evaluator:
@@ -34,6 +37,9 @@ class Evaluator:
         if self._binder is None:
             self._binder = binding.Binder()
         return self._binder
+
+    def listed(self, key: Hashable, make: Callable[[], list[T]]) -> list[T]:
+        return self.memo.listed(key, make) if self.memo else make()
 
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result:
         """Whatever only leads on to another node is passed over, with no step."""

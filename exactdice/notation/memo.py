@@ -1,10 +1,10 @@
 """Costly results, kept by the names that they read, so that the cases of a `let` and a table's cells share work."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
 from math import comb, prod
-from typing import Any
+from typing import Any, TypeVar
 
 from exactdice.dice.agreement import identity
 from exactdice.dice.distribution import Distribution
@@ -15,7 +15,10 @@ from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import NotWhole, Shortcut, shortcut
 from exactdice.notation.values import BARE, Names, Pending
 
+T = TypeVar("T")
+
 MOST_OUTCOMES = 500_000  # in all the results
+_MOST_LISTED = 200_000  # in all the lists, whose items take more room
 _ENTRY = 10  # outcomes that take as much room as a key and its result do
 _UNMEASURED = 100  # and as a pool or an endless roll is taken to
 _SAMPLE = 1000  # keys, among which a few are alike if there are few enough to try them all
@@ -26,7 +29,8 @@ class Memo:
     def __init__(self) -> None:
         self.results: dict[Hashable, Result] = {}
         self.solvers: dict[Hashable, Any] = {}  # the states of each circle of rules
-        self._outcomes = 0
+        self.lists: dict[Hashable, Any] = {}  # of what the reads of a pool ask, and of its cases
+        self._outcomes = self._listed = 0
 
     @staticmethod
     def key(node: syntax.Node, names: Names, as_pool: bool) -> Hashable:
@@ -43,6 +47,18 @@ class Memo:
             self.results.clear()
             self._outcomes = 0
         self.results[key] = result
+
+    def listed(self, key: Hashable, make: Callable[[], list[T]]) -> list[T]:
+        """The states of a rule, the cases of a `let` and the cells of a table all ask the same of a pool again."""
+        found: list[T] | None = self.lists.get(key)
+        if found is None:
+            found = make()
+            self._listed += _ENTRY + len(found)
+            if self._listed > _MOST_LISTED:
+                self.lists.clear()
+                self._listed = _ENTRY + len(found)
+            self.lists[key] = found
+        return found
 
 
 def room_of(roll: Distribution) -> int:

@@ -40,7 +40,6 @@ def rehearse(tree: Node, names: Names, real: Evaluator, allowed: float, so_far: 
     patience = max(1, so_far / 5 / (_WORK + _EFFORT))
     with _Tally(patience).aside(allowed) as tally, suppress(_GivenUp, RecursionError):
         rehearsal = _Rehearsal(real.words, _Draft(real.memo), tally)
-        rehearsal.binder.sighted.update(real.binder.sighted)
         return rehearsal.evaluate(tree, names).value is not UNKNOWN
     return False
 
@@ -109,6 +108,7 @@ class _Draft(Memo):
         super().__init__()
         if real:
             self.results.update(real.results)
+            self.lists.update(real.lists)
 
     def keep(self, key: Hashable, result: Result) -> None:
         self.results[key] = result

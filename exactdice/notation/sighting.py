@@ -7,7 +7,7 @@ The cases are then split by one question after another, until every read can be 
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from exactdice.dice.queries import Sift, Sifts, View, sources_of
 from exactdice.dice.unfinished import Unfinished
 from exactdice.notation import unnamed
 from exactdice.notation.answering import Answers, answers
+from exactdice.notation.memo import identities
 from exactdice.notation.step import Evaluating, Step
 from exactdice.notation.syntax import Call, Let, Node, Test
 from exactdice.notation.uses import question
@@ -58,10 +59,16 @@ class _SoFar(dict[Look, Value]):
 
 def looks_of(evaluator: Evaluating, reads: Iterable[Node], names: Names, key: str) -> list[Look]:
     """All that the reads ask of one pool, if none hangs on another. A fault shows later, if it is reached."""
-    asked: dict[Look, Value] = defaultdict(int)
-    names = names | {key: Sighted(asked, View(key))}
+    found = []
     for read in reads:
-        _show(evaluator, read, names)
+        hung_on = identities(names, read.free() - {key})
+        found += evaluator.listed((read, key, *hung_on), partial(_asked_by, evaluator, read, names, key))
+    return list(dict.fromkeys(found))
+
+
+def _asked_by(evaluator: Evaluating, read: Node, names: Names, key: str) -> list[Look]:
+    asked: dict[Look, Value] = defaultdict(int)
+    _show(evaluator, read, names | {key: Sighted(asked, View(key))})
     return list(asked)
 
 

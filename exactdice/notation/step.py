@@ -1,9 +1,9 @@
 """The work on one node, as its meaning sees it: ask for values, and the step keeps what they rest on."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from exactdice.dice.distribution import as_roll, needs_cap
 from exactdice.dice.expansion import Value, expand
@@ -15,6 +15,7 @@ from exactdice.notation.results import NOTHING, Result, Trace, as_result, either
 from exactdice.notation.syntax import Literal, Node
 from exactdice.notation.values import BARE, Conditioned, Failed, Names, is_fixed
 
+T = TypeVar("T")
 Ended: TypeAlias = dict[Node, Value] | None
 
 _LARGEST_MET = Fraction(10**6)
@@ -38,6 +39,8 @@ class Evaluating(Protocol):
     taken: int  # steps, since they were last charged for
 
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result: ...
+
+    def listed(self, key: Hashable, make: Callable[[], list[T]]) -> list[T]: ...
 
 
 class Suspended(Exception):
