@@ -8,12 +8,13 @@ from typing import TypeAlias
 
 from exactdice import limits
 from exactdice.combinatorics.dealing import Dice, Hands
+from exactdice.combinatorics.keep import Group
 from exactdice.dice import costs, direct, readers
 from exactdice.dice.distribution import Distribution, certain, tally
 from exactdice.dice.outcomes import Outcome
-from exactdice.dice.queries import Asks, Cut, Query, Sift, Sifts, View, answer, cuts_in
+from exactdice.dice.queries import Asks, Cut, Query, Sift, Sifts, View, answer, cuts_in, is_joining, points_of
 from exactdice.dice.stages import Makeup, Pools, Stages
-from exactdice.dice.weighing import by_face
+from exactdice.dice.weighing import by_face, by_points
 
 Asked: TypeAlias = Sequence[tuple[View, Query]]
 
@@ -31,6 +32,7 @@ def folded(pools: Pools, asked: Asked, decks: Sequence[Hashable] = ()) -> Distri
     faces, groups = by_face([group for _, group in owned])
     if not faces:
         return certain(tuple(answer(query, {}) for _, query in asked))
+    faces, groups = _told_apart(faces, groups, asked)
     owners = [place for place, _ in owned]
     drawn = {owners.index(place): decks[place] for place, own in enumerate(pools.values()) if own.drawn}
     hands, stages = _hands_together(pools.values()), stages_for(pools, faces, asked)
@@ -38,6 +40,18 @@ def folded(pools: Pools, asked: Asked, decks: Sequence[Hashable] = ()) -> Distri
         groups = [(count, weights[::-1]) for count, weights in groups]
     dice = Dice(groups, owners, drawn, hands, stages.reaches(view for view, _ in asked))
     return _for_each_size(dice, stages, asked)
+
+
+def _told_apart(faces: list[Outcome], groups: list[Group], asked: Asked) -> tuple[list[Outcome], list[Group]]:
+    """If dice are only kept, joined and counted, one face stands for each row of them that every count finds alike."""
+    are_counts = all(query.score or query.asks is Asks.SIZE for _, query in asked)
+    are_by_rank = all(isinstance(cut, Cut) or is_joining(cut) for cut in cuts_in(asked))
+    if not are_counts or not are_by_rank or set(map(type, faces)) != {int}:
+        return faces, groups
+    scores = list(zip(*[points_of(query, faces) for _, query in asked], strict=True))
+    face_with = dict(zip(scores, faces, strict=True))
+    scores, groups = by_points(scores, groups)
+    return [face_with[own] for own in scores], groups
 
 
 def stages_for(pools: Pools, faces: list[Outcome], asked: Asked) -> Stages:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain, pairwise
 from math import lcm
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from exactdice import limits
 from exactdice.combinatorics.keep import Group
@@ -16,6 +16,7 @@ from exactdice.dice.agreement import agreed
 from exactdice.dice.outcomes import Outcome, number, order
 from exactdice.errors import DiceError
 
+T = TypeVar("T")
 Weighted: TypeAlias = Mapping[Outcome, int]  # ascending
 
 _NUMBERS = frozenset([int, Fraction])
@@ -124,7 +125,7 @@ def by_face(groups: Sequence[tuple[int, Weighted]]) -> tuple[list[Outcome], list
     return faces, [(count, [weights.get(face, 0) for face in faces]) for count, weights in dice]
 
 
-def by_points(points: Sequence[int], groups: Sequence[Group]) -> tuple[list[int], list[Group]]:
+def by_points(points: Sequence[T], groups: Sequence[Group]) -> tuple[list[T], list[Group]]:
     """Faces in a row that score alike become one face, since it cannot matter which of them is kept.
 
     Among mixed dice they must weigh alike too. That preserves the face at which a d8 becomes a d6: see `homes_by_face`.

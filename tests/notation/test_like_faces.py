@@ -129,3 +129,28 @@ def test_a_count_of_a_cut_pool_and_another_is_little_work(text):
     with Budget(20_000):
         found = evaluate(text)
     assert found.mean() == 21 * Fraction(2, 5) - Fraction(2, 5) ** 20
+
+
+@pytest.mark.parametrize(
+    ("dice", "kept"),
+    [
+        ("{3d6kl2 + d6}", lambda a, b: [*sorted(a)[:2], b]),
+        ("{3d6kh2 + d6}dl1", lambda a, b: sorted([*sorted(a)[1:], b])[1:]),
+        ("{3d6 + d6}dh1dl1", lambda a, b: sorted([*a, b])[1:3]),
+    ],
+)
+def test_a_fold_that_only_counts_takes_like_faces_as_one(dice, kept):
+    def counted(roll):
+        left = kept([roll(range(1, 7)) for _ in range(3)], roll(range(1, 7)))
+        return hits(left, 1, 2, 5, 6), hits(left, 6) - hits(left, 1), len(left)
+
+    roll = evaluate(f"let r = {dice} in (a: count(r, {{1, 2, 5, 6}}), b: r cs=6f=1, c: size(r))")
+    assert {tuple(record): p for record, p in roll.probabilities().items()} == every_path(counted)[0]
+
+
+def test_so_the_sides_of_its_dice_hardly_matter():
+    # Of the lowest four of five, and one more, none is a top face if at most one of the five is, and the other is not.
+    body = "count(f, <= 50) + count(f, <= 10) >= 0 and count(f, > 95) == 0"
+    with Budget(20_000):
+        chance = evaluate(f"let f = {{5d100kl4 + d100}} in {body}").chance()
+    assert chance == Fraction(19**5 + 5 * 19**4, 20**5) * Fraction(19, 20)
