@@ -98,20 +98,21 @@ class Budget:
         self.outer, self.left, self.allowed = None, steps, steps
         return self
 
-    def when_long(self, look_ahead: Callable[[float, float], bool]) -> None:
-        """If the work turns out to be long, call that with the steps allowed, so that it can refuse early.
+    def when_long(self, look_ahead: Callable[[float, float], bool], usual: float = 0) -> None:
+        """If the work is long, and well over what is `usual`, call that with the steps allowed. It can refuse early.
 
         It says whether it saw to the end. If not, it is called again each time that the work has grown fourfold, and
         is then given the steps so far too: the longer the work, the longer a look is worth.
         """
         self.dear, self._look_ahead, self._looked_at = _DEAR, look_ahead, 0.0
+        self._long = max(_LONG, 2 * usual)
 
     def on_attempt(self) -> None:
         """Called before `attempted` work, which this budget will not see as it goes."""
 
     def on_dear(self, cost: Cost) -> None:
         so_far = self.spent + cost.steps
-        if max(_LONG, 4 * self._looked_at) < so_far <= self.allowed:
+        if max(self._long, 4 * self._looked_at) < so_far <= self.allowed:
             self.dear = inf
             if not self._look_ahead(self.allowed, so_far if self._looked_at else 0):
                 self.dear, self._looked_at = _DEAR, so_far

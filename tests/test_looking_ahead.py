@@ -363,3 +363,10 @@ def test_a_guess_through_a_chain_of_products_does_not_double_at_each():
         chain = chain.spread({0: Fraction(1, 2)})
     assert chain.reach(1 / 100) == 7
     assert len(asked) <= 4  # the first product asks twice for each of two shares
+
+
+def test_cells_that_are_no_dearer_than_one_before_are_not_rehearsed(monkeypatch):
+    rehearsed = []
+    monkeypatch.setattr(rehearsal, "rehearse", lambda tree, names, *_: rehearsed.append(names["n"]) or True)
+    table("mean(d(400 + n) * d400)", {"n": [1, 2, 3]})
+    assert rehearsed == [3]

@@ -58,10 +58,12 @@ class Expression:
                 words = self.words
                 if labels := [word for word in names.values() if type(word) is str]:
                     words = words._replace(labels={*words.labels, *labels})
-                working = evaluator.Evaluator(words, budget.paid.setdefault(self.shared_by, memo.Memo()))
-                budget.when_long(partial(self._rehearse, names, working))
+                shared = budget.paid.setdefault(self.shared_by, memo.Memo())
+                working = evaluator.Evaluator(words, shared)
+                budget.when_long(partial(self._rehearse, names, working), usual=shared.most_steps)
                 whole = step.Step(working, names)
                 value = whole.conditioned(self.tree)
+                shared.most_steps = max(shared.most_steps, budget.spent)
                 return Answer(self._in_written_order(value), self.caveats(results.Result(value, whole.trace)))
         except NeverEnds as error:
             raise NeverEnds(

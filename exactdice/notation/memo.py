@@ -30,6 +30,7 @@ class Memo:
         self.results: dict[Hashable, Result] = {}
         self.solvers: dict[Hashable, Any] = {}  # the states of each circle of rules
         self.lists: dict[Hashable, Any] = {}  # of what the reads of a pool ask, and of its cases
+        self.most_steps = 0.0  # that one expression or cell has taken
         self._outcomes = self._listed = 0
 
     @staticmethod

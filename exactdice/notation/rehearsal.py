@@ -23,7 +23,7 @@ from exactdice.notation.results import Result
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.step import Step, Words
 from exactdice.notation.syntax import Call, Given, If, Let, Logic, Node, RuleCall
-from exactdice.notation.uses import uses_of
+from exactdice.notation.uses import Uses, uses_of
 from exactdice.notation.values import Names, Sighted
 
 _WORK = 30_000  # steps that are really done, after which all but trifles are skipped
@@ -123,7 +123,8 @@ class _Rehearsal(Evaluator):
         self._tossed = set[Node | None]()  # where a coin has stood in for a test, to lead on to all that may follow it
 
     def evaluate(self, node: Node, names: Names, as_pool: bool = False) -> Result:
-        if is_read := any(isinstance(names.get(key), Sighted) for key in node.free()):
+        is_read = any(isinstance(names.get(key), Sighted) for key in node.free())
+        if is_read or (isinstance(node, Let) and _is_sighted(uses_of(node, as_pool))):
             self.tally.backwards = False  # a named pool is split by its questions in the order that they come
         self.tally.exert(5 + node.size / 3 if shortcut(node) else 5)  # the cases of a `let` may all go by shortcuts
         result = super().evaluate(node, names, as_pool)
@@ -181,6 +182,10 @@ class _Rehearsal(Evaluator):
             del self._cases_of[let.key]
         self.memo, self.tally.left = memo, left
         return True
+
+
+def _is_sighted(uses: Uses) -> bool:
+    return uses.pool and not uses.in_place and None not in uses.reads
 
 
 def _keeps_results(node: Node) -> bool:
