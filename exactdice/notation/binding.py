@@ -21,7 +21,18 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.unbounded import Unbounded, unrolled
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
-from exactdice.notation import compared, costs, like_faces, margins, one_die, one_sum, ordering, ranked, rerolls
+from exactdice.notation import (
+    branches,
+    compared,
+    costs,
+    like_faces,
+    margins,
+    one_die,
+    one_sum,
+    ordering,
+    ranked,
+    rerolls,
+)
 from exactdice.notation.answering import Answers, answers
 from exactdice.notation.memo import told_apart
 from exactdice.notation.results import Result, Trace, either
@@ -179,11 +190,13 @@ class Binder:
         reads = [read for read in uses.reads if read]
         if len(reads) < len(uses.reads):
             raise NeedsEveryDie
+        reads = branches.in_reach(let, reads, step.names)
         is_finite = parts.is_finite(pool.part)
         is_awaited = is_finite and any(let.key in read.free() for read in sight.waiting)
         if not uses.others and not is_awaited and uses.hung_on.isdisjoint([let.key, *uses.later, *sight.pools]):
             looks = looks_of(step.evaluator, reads, step.names, let.key) or [(View(let.key), Query(Asks.SIZE))]
-            factors, edges = one_sum.factors_of(step, let, looks), compared.edges_of(step, let, pool, looks)
+            factors = one_sum.factors_of(step, let, reads, looks)
+            edges = compared.edges_of(step, let, pool, reads, looks)
             asked = let.key, pool, tuple(looks), factors, edges
             make = partial(_sightings, self._merger, *asked)
             return self._unroll(step, let, lambda depth: step.evaluator.listed((asked, depth), partial(make, depth)))

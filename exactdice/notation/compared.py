@@ -28,20 +28,19 @@ from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
 from exactdice.notation.sums import Sum, Term, Unknown, sums_of
 from exactdice.notation.syntax import Let, Node
-from exactdice.notation.uses import uses_of
 from exactdice.notation.values import Look, Names
 
 Edges: TypeAlias = tuple[int, ...]  # the numbers that an answer is compared with, ascending
 
 
-def edges_of(step: Step, let: Let, pool: Pool, looks: Sequence[Look]) -> tuple[Edges, ...]:
+def edges_of(step: Step, let: Let, pool: Pool, reads: Sequence[Node], looks: Sequence[Look]) -> tuple[Edges, ...]:
     """For each look, and none for one whose answer is used in any other way. Empty if no look has any."""
     if len(looks) < 2 or not any(one.is_test for one in sums_of(let, step.as_pool)):
         return ()
     if not all(die.faces.numeric for die in dice_of(pool.part)):
         return ()
     edges, needed = {look: set[int]() for look in looks}, set[Look]()
-    for read in filter(None, uses_of(let, step.as_pool).reads):
+    for read in reads:
         asked = looks_of(step.evaluator, [read], step.names, let.key)
         own = ties(Unknown(read), sums_of(let, step.as_pool), step.names)
         if len(asked) == 1 and own:  # a read that asks one thing is its answer

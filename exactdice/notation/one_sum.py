@@ -16,16 +16,15 @@ from exactdice.notation.answering import Answers, size_as_count
 from exactdice.notation.sighting import looks_of
 from exactdice.notation.step import Step
 from exactdice.notation.sums import Unknown, proportions, sums_of
-from exactdice.notation.syntax import Let
-from exactdice.notation.uses import uses_of
+from exactdice.notation.syntax import Let, Node
 from exactdice.notation.values import Look
 
 
-def factors_of(step: Step, let: Let, looks: Sequence[Look]) -> tuple[int, ...]:
+def factors_of(step: Step, let: Let, read_at: Sequence[Node], looks: Sequence[Look]) -> tuple[int, ...]:
     """How often the sum counts the answer to each look. Empty unless there is such a sum, with a term for each."""
     if len(looks) < 2 or any(query.asks not in ADDED_UP for _, query in looks):
         return ()
-    reads = {Unknown(read) for read in uses_of(let, step.as_pool).reads if read}
+    reads = set(map(Unknown, read_at))
     sums = [{term: one.factors[term] for term in reads & one.factors.keys()} for one in sums_of(let, step.as_pool)]
     if reads != set().union(*sums) or any(len(one) == 1 for one in sums):  # some read is used by itself
         return ()

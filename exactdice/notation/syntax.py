@@ -299,6 +299,7 @@ class Let(Node):
     reordered: tuple[Node | None, ...] = ()  # for `ordering` to keep what it makes, which is no child
     die_by_die: tuple[Any, ...] = ()  # likewise for `one_die`
     like_faces: Any = None  # and `like_faces`
+    forks: tuple[Any, ...] | None = None  # and `branches`
 
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body
