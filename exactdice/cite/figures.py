@@ -7,6 +7,7 @@ from typing import Any
 
 from exactdice.cite.markers import Cited, Marker, Result
 from exactdice.cite.options import split
+from exactdice.cite.sharing import Sharing
 from exactdice.dice.scales import Label
 from exactdice.errors import DiceError, no_such, unheeded
 from exactdice.figures import Style
@@ -52,6 +53,7 @@ class Figures:
         self.project, self.settings, self.environment = project, settings, overridden(project, settings)
         self._project_labels = _labels_in([*project.definitions.values(), *self.environment.definitions.values()])
         self._cell = lru_cache(_MOST_FIGURES)(self._new_cell)
+        self._sharing = Sharing(self.environment)
 
     def of(self, marker: Marker) -> tuple[Cited, list[str]]:
         """What a marker cites, and any notes on it."""
@@ -108,7 +110,8 @@ class Figures:
     def _new_cell(self, subject: str, own: tuple[tuple[str, str], ...], style: Style) -> tuple[Cell, Remarks]:
         remarks = Remarks({}, set())
         expression = remarks.on(overridden(self.environment, dict(own)).compile(subject))
-        cell = figure_of(expression, expression.answer(), [style], percent=style.name == "percent")
+        answer = self._sharing.answer(subject, dict(own)) or expression.answer()
+        cell = figure_of(expression, answer, [style], percent=style.name == "percent")
         if not cell.chance and style.name not in (None, "decimal", "fraction"):
             raise DiceError(f"the style {style.name} is for chances, and {subject} is not one; use decimal or fraction")
         remarks.notes.update(dict.fromkeys(cell.notes))
