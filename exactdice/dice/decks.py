@@ -6,9 +6,8 @@ from typing import Any
 
 from exactdice import limits
 from exactdice.dice.agreement import agreed
-from exactdice.dice.distribution import finite
 from exactdice.dice.outcomes import checked, order, whole_number
-from exactdice.dice.parts import either, fixed_dice
+from exactdice.dice.parts import either
 from exactdice.dice.pool import Pool, Rolled, rolls_of
 from exactdice.dice.queries import Sift, Sifts
 from exactdice.errors import DiceError, counted
@@ -31,14 +30,6 @@ def stacked(pairs: list[tuple[Any, Any]]) -> Pool:
         shown[card] += whole_number(number, "a number of cards", 0)
     limits.allow(shown.total(), limits.DICE, "cards", "this deck")
     return Rolled({card: shown[card] for card in sorted(shown, key=order) if shown[card]})
-
-
-def drawn_from(hand: Pool) -> tuple[int, Counter[Any]] | None:
-    """Its size, and how many there are of each card. None unless it is all that was drawn from a known deck."""
-    match hand.cuts:
-        case [Sift(sifts=Sifts.DRAW, by=size)] if (dice := fixed_dice(hand.part)) is not None:
-            return size, Counter({finite(die.faces).outcomes()[0]: number for number, die in dice})
-    return None
 
 
 @limits.budgeted

@@ -15,7 +15,7 @@ from exactdice.dice.agreement import identity
 from exactdice.dice.conditions import Spec, condition
 from exactdice.dice.distribution import Distribution, as_roll, certain, d, finite, mapped, mixture, needs_cap
 from exactdice.dice.groups import kept_total
-from exactdice.dice.outcomes import Number, Outcome, checked, number, whole_number
+from exactdice.dice.outcomes import Number, Outcome, checked, number, order, whole_number
 from exactdice.dice.parts import Countless, Die, Part, Together
 from exactdice.dice.queries import Asks, Cut, Cuts, Query, Sift, Sifts, View, answer, has_sifts, is_against, window
 from exactdice.dice.readable import Readable
@@ -329,6 +329,17 @@ def crossed(
 
 def _draws(dice: Pool) -> Cuts:
     return tuple(cut for cut in dice.cuts[:1] if isinstance(cut, Sift) and cut.sifts is Sifts.DRAW)
+
+
+def drawn_from(hand: Pool) -> tuple[int, Counter[Any]] | None:
+    """Its size, and how many there are of each card, ascending. None unless it is all that a known deck dealt."""
+    match hand.cuts:
+        case [Sift(sifts=Sifts.DRAW, by=size)] if (dice := parts.fixed_dice(hand.part)) is not None:
+            cards = Counter[Any]()
+            for copies, die in dice:  # cards that differ can be alike in the one field that they show
+                cards[finite(die.faces).outcomes()[0]] += copies
+            return size, Counter({card: cards[card] for card in sorted(cards, key=order)})
+    return None
 
 
 def uncut(dice: Pool) -> Part:

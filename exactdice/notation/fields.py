@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import starmap
 from typing import TypeAlias
 
-from exactdice.dice import decks, suits
+from exactdice.dice import suits
 from exactdice.dice.conditions import Condition, Score
 from exactdice.dice.distribution import Distribution
 from exactdice.dice.outcomes import field
-from exactdice.dice.pool import Pool
+from exactdice.dice.pool import Pool, drawn_from
 from exactdice.dice.queries import Cut, Query, Sift, Sifts, View, cuts_in, is_against
 from exactdice.notation import unnamed
 from exactdice.notation.values import Look
@@ -31,7 +31,7 @@ def of_suited_hand(pools: Pools, looks: Sequence[Look]) -> Distribution | None:
     if not (has_totals or has_several) or are_counted(looks):
         return None
     source = looks[0][0].source
-    if source not in pools or not (hand := decks.drawn_from(pools[source])) or any(map(is_against, cuts_in(looks))):
+    if source not in pools or not (hand := drawn_from(pools[source])) or any(map(is_against, cuts_in(looks))):
         return None
     (size, cards), asked = hand, []
     for view, query in looks:

@@ -101,3 +101,13 @@ def test_fields_that_are_only_counted_add_few_suits():
     hand = "let h = draw(7, deck{(cost: d10, type: d10, colour: d3)}) in "
     found = evaluate(hand + "count(h.cost, 1) == 7 and count(h.type, 1) == 0 and largest_set(h.colour) == 7")
     assert found.chance() == Fraction(3 * comb(9, 7), comb(300, 7))
+
+
+def test_cards_that_differ_only_outside_the_record_that_is_read_are_all_dealt():
+    cards = [(rank, suit) for rank in range(3) for suit in range(2) for _back in range(2)]
+    sets = Counter(
+        tuple(max(Counter(field).values()) for field in zip(*hand, strict=True)) for hand in combinations(cards, 3)
+    )
+    hand = "draw(3, deck{(back: d2, card: (rank: d3, suit: d2))}).card"
+    found = evaluate(f"let h = {hand} in largest_set(h.rank) * 10 + largest_set(h.suit)")
+    assert found == Distribution({10 * ranks + suits: hands for (ranks, suits), hands in sets.items()})
