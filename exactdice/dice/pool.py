@@ -162,9 +162,15 @@ class Rolled(Pool):
 
     def cut(self, cut: Cut | Sift) -> Any:
         rival = cut.by if is_against(cut) else _NO_DICE  # type: ignore[union-attr]
+        if isinstance(cut, Sift) and cut.sifts is Sifts.CANCEL and self._has_faces_of(rival):
+            return Rolled(dict(Counter(self.shown) - Counter(rival.shown)), self.fresh)
         if not (self.is_numbered and isinstance(rival, Rolled) and rival.is_numbered):
             return Pool(self.part, (cut,))
         return Rolled(stages.left_of(self.shown, cut, rival.shown), self.fresh)
+
+    def _has_faces_of(self, other: Pool) -> bool:
+        """As a deck has those of a hand from it. They then need not be made to agree, whatever they are."""
+        return isinstance(other, Rolled) and set(map(identity, other.shown)).issubset(self._key[0])
 
     def field(self, name: str) -> Pool:
         values = Counter[Outcome]()
@@ -429,6 +435,12 @@ def _faces_shown(dice: Pool) -> Iterator[tuple[Fraction, Counter[Outcome]]]:
         case [Rolled(is_numbered=True) as held, more] if all(die.faces.numeric for die in parts.dice_of(more.part)):
             for chance, shown in _faces_shown(more):  # a hand and the cards that join it need no fold together
                 yield chance, Counter(dict(sorted((shown + Counter(held.shown)).items())))
+            return
+    match drawn_from(dice):
+        case (1, cards):
+            limits.charge(costs.fixing_rolls(len(cards)))
+            size = cards.total()
+            yield from ((Fraction(copies, size), Counter([card])) for card, copies in cards.items())
             return
     rolls: dict[tuple[Outcome, ...], Fraction] = dice.apply(tuple).probabilities()
     limits.charge(costs.fixing_rolls(len(rolls)))

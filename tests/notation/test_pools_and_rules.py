@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exactdice import evaluate, raised_limits
+from exactdice.dice import makeups
 from tests.notation.generated_pools import DealGenerator, PoolGenerator, cancel
 from tests.notation.test_against_enumeration import MOSTLY_SLOW, seeds
 from tests.oracle import TooManyPaths, every_path
@@ -60,3 +61,19 @@ def test_a_rule_names_what_is_left_of_fresh_dice_and_a_named_pool():
 
     text = "let a = 2d3, f(p, s) = (let q = cancel(p kh1, s) in count(s, 2) + 3 * highest(q)) in "
     assert evaluate(text + "highest(a) + 7 * f(2d2, a)").probabilities() == every_path(play)[0]
+
+
+def test_a_bag_of_chips_is_emptied_with_no_fold(monkeypatch):
+    chips = [(1, 1), (1, 1), (2, 2), (0, 1), (0, 1), (0, 4)]
+
+    def play(roll):
+        bag, white, score = list(chips), 0, 0
+        while white < 3:
+            bag.remove(chip := roll(tuple(bag)))
+            white, score = white + chip[0], score + chip[1]
+        return score
+
+    monkeypatch.delattr(makeups, "folded")
+    bag = ", ".join(f"(white: {white}, value: {value})" for white, value in chips)
+    rule = "go(bag, w) = if w >= 3 then 0 else let c = draw(1, bag) in c.value + go(cancel(bag, c), w + c.white)"
+    assert evaluate(f"let {rule} in go(deck{{{bag}}}, 0)").probabilities() == every_path(play)[0]
