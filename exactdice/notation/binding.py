@@ -157,6 +157,10 @@ class Binder:
         if isinstance(value, Distribution):
             return self._try_each(step, let, _distinct(step, let, value))
         if isinstance(value, Unbounded):
+            edges = compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names)
+            if edges and not compared.has_far_edge(value, edges):
+                cases = [Case(share, compared.nearest(zone)) for share, zone in compared.zones(value, edges)]
+                return self._try_each(step, let, cases)
             return self._unroll(step, let, lambda depth: _opened(value, depth))
         if value.cases:
             return either((chance, self._with(step, let, case)) for chance, case in value.cases)

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from exactdice import limits
 from exactdice.dice.distribution import Distribution, finite, tally
-from exactdice.dice.outcomes import Number, divide
+from exactdice.dice.outcomes import Number, divide, number
 from exactdice.dice.parts import dice_of, is_finite
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import stand_in
@@ -31,6 +31,8 @@ from exactdice.notation.syntax import Let, Node
 from exactdice.notation.values import Look, Names
 
 Edges: TypeAlias = tuple[int, ...]  # the numbers that an answer is compared with, ascending
+
+_FAR = 1000  # an edge beyond which an endless roll is dear to part
 
 
 def edges_of(step: Step, let: Let, pool: Pool, reads: Sequence[Node], looks: Sequence[Look]) -> tuple[Edges, ...]:
@@ -62,9 +64,9 @@ def ties(term: Term, sums: Iterable[Sum], names: Names) -> list[Number] | None:
         if not is_test or not factors[term]:
             return None
         others = [(factor, _number(other, names)) for other, factor in factors.items() if other != term]
-        if any(number is None for _, number in others):
+        if any(value is None for _, value in others):
             return None
-        edges.add(divide(-sum(factor * number for factor, number in others), factors[term]))
+        edges.add(divide(-sum(factor * value for factor, value in others), factors[term]))
     return sorted(edges)
 
 
@@ -89,11 +91,26 @@ def zones(roll: Roll, edges: Sequence[Number]) -> Iterator[tuple[Number, Roll]]:
     if not edges:
         yield 1, roll
     elif isinstance(roll, Unbounded):
-        for side, chance, part in sides(roll, edges[0]):
-            yield from ((chance * share, zone) for share, zone in zones(part, edges[1:] if side > 0 else ()))
+        middle = len(edges) // 2
+        edges_on = {-1: edges[:middle], 0: (), 1: edges[middle + 1 :]}
+        for side, chance, part in sides(roll, edges[middle]):
+            yield from ((chance * share, zone) for share, zone in zones(part, edges_on[side]))
     else:
         for weights in by_zone(finite(roll), edges):
             yield Fraction(sum(weights.values()), finite(roll).total_weight), tally(weights.items())
+
+
+def nearest(zone: Roll) -> Number:
+    """Its lowest outcome, or else its highest. With neither it has no edges, and any number will do."""
+    for end, share in (("lowest", 0), ("highest", 1)):
+        if end not in zone.open_ends:
+            return number(zone.quantile(share))
+    return 0
+
+
+def has_far_edge(roll: Roll, edges: Sequence[Number]) -> bool:
+    """An endless roll would be listed up to it, though its test may never be reached."""
+    return bool(roll.open_ends) and not all(-_FAR <= edge <= _FAR for edge in edges)
 
 
 def by_zone(roll: Distribution, edges: Sequence[Number]) -> list[dict[Number, int]]:

@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from exactdice.dice.distribution import Distribution, denominator
-from exactdice.dice.outcomes import Number, number
+from exactdice.dice.outcomes import Number
 from exactdice.dice.roll import Roll
 from exactdice.errors import UnboundedError
 from exactdice.notation import compared, ordering
@@ -26,7 +26,6 @@ from exactdice.notation.values import Failed, Names, Pending
 
 _WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
 _SPARSE = 20  # places from one outcome to the next, on average, or times one factor is the other
-_FAR = 1000  # an edge beyond which an endless roll is dear to part
 
 
 class Side(NamedTuple):
@@ -128,7 +127,7 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
     has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
     if first.edges and second.edges and not has_corner:
         return []
-    if any(_has_far_edge(side) or _is_sparse(side.roll) for side in (first, second)):
+    if any(compared.has_far_edge(side.roll, side.edges) or _is_sparse(side.roll) for side in (first, second)):
         return []
     pairs = list(product(compared.zones(first.roll, first.edges), compared.zones(second.roll, second.edges)))
     if not first.roll.open_ends and len(first.roll.weight_of) <= _WORTH * len(pairs):
@@ -138,11 +137,6 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
         in_zones = _in_zones(first._replace(roll=a), second._replace(roll=b))
         found += [(p * q * share, rolling, names) for share, rolling, names in in_zones]
     return found
-
-
-def _has_far_edge(side: Side) -> bool:
-    """An endless roll would be listed up to it, though its test may never be reached."""
-    return bool(side.roll.open_ends) and not all(-_FAR <= edge <= _FAR for edge in side.edges)
 
 
 def _is_sparse(roll: Roll) -> bool:
@@ -160,16 +154,16 @@ def _in_zones(first: Side, second: Side) -> Iterator[Pinning]:
     elif not first.edges:
         yield _pinning(1, second, first, margin)
     else:
-        corner = _nearest(first.roll) * first.factor + _nearest(second.roll) * second.factor
+        corner = compared.nearest(first.roll) * first.factor + compared.nearest(second.roll) * second.factor
         for share, part in compared.zones(margin, [corner]):
-            if (_nearest(part) - corner) * second.factor >= 0:
+            if (compared.nearest(part) - corner) * second.factor >= 0:
                 yield _pinning(share, first, second, part)
             else:
                 yield _pinning(share, second, first, part)
 
 
 def _pinning(share: Number, pinned: Side, other: Side, margin: Roll) -> Pinning:
-    at = _nearest(pinned.roll)
+    at = compared.nearest(pinned.roll)
     rest = Literal(_times(margin - at * pinned.factor, Fraction(1, other.factor))).over(other.let)
     return share, other.rolling, {pinned.let.key: at, _key_of_rest(other.let): Pending(rest, {})}
 
@@ -179,11 +173,3 @@ def _times(roll: Roll, factor: Number) -> Roll:
     if abs(factor) != 1:
         return roll * factor
     return roll if factor > 0 else -roll
-
-
-def _nearest(zone: Roll) -> Number:
-    """Its lowest outcome, or else its highest. With neither it has no edges, and any number will do."""
-    for end, share in (("lowest", 0), ("highest", 1)):
-        if end not in zone.open_ends:
-            return number(zone.quantile(share))
-    return 0

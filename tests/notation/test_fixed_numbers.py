@@ -9,6 +9,7 @@ import pytest
 
 from exactdice import Distribution, NotationError, evaluate
 from exactdice.limits import Budget
+from exactdice.notation.binding import Binder
 
 TOPS, BOTTOMS = range(-7, 8), (-4, -2, 1, 2, 3)
 RULES = {
@@ -56,3 +57,11 @@ def test_opposed_degrees_of_success_are_little_work():
         found = evaluate(f"let x = d100, y = d100, {degree} in degree(x, 50) > degree(y, 75) or degree(x, 50) == 3")
     assert budget.spent < 30_000
     assert found.chance() == Fraction(10 * 100 + 15 * (25 + 38) + 25 * 25, 100**2)
+
+
+def test_an_exploding_name_that_is_only_compared_is_not_unrolled(monkeypatch):
+    # d6! is 6k + 1 or more one time in 6^k. It is never 600, and a 601 is one of the six faces after a hundred 6s.
+    body = "if a < 13 then 0 else if a == 600 then 7 else if a <= 601 then 1 else 2"
+    monkeypatch.delattr(Binder, "_unroll")
+    found = evaluate(f"let a = d6! in {body}").probabilities()
+    assert found == {0: 1 - Fraction(1, 36), 1: Fraction(1, 36) - Fraction(5, 6**101), 2: Fraction(5, 6**101)}
