@@ -13,7 +13,7 @@ from exactdice.dice.roll import Roll
 from exactdice.dice.scales import Word
 from exactdice.errors import NeverEnds, UnboundedError
 from exactdice.mechanics import Measure
-from exactdice.notation import checks, evaluator, measure, memo, notes, results, step, wording
+from exactdice.notation import checks, evaluator, measure, memo, notes, results, step, unread, wording
 from exactdice.notation.plain import plain_roll
 from exactdice.notation.rule_notes import shared_in_circles
 from exactdice.notation.syntax import Compare, Field, Literal, Name, NewRecord, Node, RuleCall
@@ -58,7 +58,7 @@ class Expression:
                 words = self.words
                 if labels := [word for word in names.values() if type(word) is str]:
                     words = words._replace(labels={*words.labels, *labels})
-                shared = budget.paid.setdefault(self.shared_by, memo.Memo())
+                shared = budget.paid.setdefault((self.shared_by, words.unread), memo.Memo())
                 working = evaluator.Evaluator(words, shared)
                 budget.when_long(partial(self._rehearse, names, working), usual=shared.most_steps)
                 whole = step.Step(working, names)
@@ -100,7 +100,9 @@ class Expression:
         given = [node.value for node in nodes if isinstance(node, Literal) and node not in compared]
         given += [x for value in given if isinstance(value, Distribution) for x in value.weight_of]
         fields = {name for node in nodes if isinstance(node, NewRecord) for name in node.fields}
-        return step.Words(dict.fromkeys(word for word in given if type(word) is str), fields)
+        return step.Words(
+            dict.fromkeys(word for word in given if type(word) is str), fields, unread.unread_fields(nodes)
+        )
 
     def _in_written_order(self, value: Value) -> Value:
         """Plain labels have no order of their own, and the order in which they were typed lists them best."""

@@ -26,6 +26,7 @@ class Words(NamedTuple):
 
     labels: Collection[str] = ()  # the plain ones that it can give
     fields: Collection[str] = ()  # of the records that it makes
+    unread: frozenset[str] = frozenset()  # those of them that can have no bearing on it
 
 
 NO_WORDS = Words()
