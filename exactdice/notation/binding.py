@@ -25,6 +25,7 @@ from exactdice.notation import (
     branches,
     compared,
     costs,
+    inward,
     like_faces,
     margins,
     one_die,
@@ -92,6 +93,7 @@ class Binder:
     def __init__(self) -> None:
         self._cases_of: dict[str, Sequence[Case]] = {}  # for each `let` now being tried
         self._foreseen: set[str] = set()  # the `let`s whose every round has been estimated
+        self._may_move = True  # until that meets a fault, which the names in their own places may not
 
     @cached_property
     def _splitter(self) -> Splitter:
@@ -123,6 +125,11 @@ class Binder:
             if type(unread.value) not in (Failed, Unfinished):
                 return step.take(unread)
             step.value(let.value, uses.pool)
+        if self._may_move and (moved := inward.moved(step, let)) and _is_finite(value):
+            result = step.evaluator.evaluate(moved, step.names)
+            if type(result.value) is not Failed:
+                return step.take(result)
+            self._may_move = False
         if let not in step.names and (reordered := _reordered(let, value, step.as_pool)):
             return step.passed(reordered)
         if isinstance(value, Unbounded) and len(trace.reads) == 1:
@@ -298,6 +305,10 @@ def _deepest(reaches: Sequence[float]) -> float:
     """
     repeated = [reach for before, reach in pairwise(reaches) if reach == before]
     return min(reaches[-1], 2 * max([reaches[0], *repeated]))
+
+
+def _is_finite(value: Value) -> bool:
+    return isinstance(value, Distribution) or (type(value) is Pool and parts.is_finite(value.part))
 
 
 def _reordered(let: Let, value: Value, as_pool: bool) -> Node | None:

@@ -16,7 +16,7 @@ from exactdice.dice.distribution import Distribution
 from exactdice.dice.outline import A_NUMBER, UNKNOWN, YES_OR_NO, Skipped, outline
 from exactdice.dice.unbounded import Unbounded
 from exactdice.limits import Cost
-from exactdice.notation import compared, costs, margins, one_die, ranked
+from exactdice.notation import compared, costs, inward, margins, one_die, ranked
 from exactdice.notation.evaluator import Evaluator
 from exactdice.notation.memo import Memo, read_alone
 from exactdice.notation.results import Result
@@ -204,7 +204,7 @@ def _lists_by_a_number(node: Node, step: Step) -> bool:
 
 def _has_zones(let: Let, step: Step) -> bool:
     """Whether it may take a case for each zone, ranking or face of one die, and not for each outcome."""
-    if ranked.contest_of(let, step.as_pool) or one_die.die_by_die(let):
+    if ranked.contest_of(let, step.as_pool) or one_die.die_by_die(let) or inward.moved(step, let):
         return True
     return bool(margins.margin_of(let, step.as_pool)) or compared.is_only_tested(let, step.as_pool)
 

@@ -300,6 +300,7 @@ class Let(Node):
     die_by_die: tuple[Any, ...] = ()  # likewise for `one_die`
     like_faces: Any = None  # and `like_faces`
     forks: tuple[Any, ...] | None = None  # and `branches`
+    inward: tuple[Node | None, ...] = ()  # and `inward`
 
     def __init__(self, name: str, key: str, value: Node, body: Node) -> None:
         self.name, self.key, self.value, self.body = name, key, value, body
