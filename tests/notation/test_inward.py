@@ -70,3 +70,10 @@ def test_a_fault_among_many_names_is_told_at_once():
     names = ", ".join(f"x{n} = d2" for n in range(25))
     with Budget(1_000_000), pytest.raises(DiceError, match="zero"):
         evaluate(f"let {names} in " + " + ".join(f"x{n} * x{n}" for n in range(25)) + " + 1 / (d2 - 1)")
+
+
+def test_many_names_that_each_have_a_term_of_their_own():
+    names, squares = ", ".join(f"x{n} = d6" for n in range(30)), " + ".join(f"x{n} * x{n}" for n in range(30))
+    with Budget(100_000):
+        found = evaluate(f"let {names} in {squares}")
+    assert (found.mean(), found.probability(33)) == (30 * Fraction(91, 6), Fraction(30, 6**30))
