@@ -57,7 +57,7 @@ class Suspended(Exception):
 
 
 class ReadTwice(Exception):
-    """The `steps` at work have read one Open roll twice, so all that they go on to will be thrown away."""
+    """The `steps` at work have read one Open roll twice, and cannot go on until it is unrolled further."""
 
     def __init__(self, steps: Sequence["Step"]) -> None:
         self.steps = steps
@@ -114,7 +114,7 @@ class Step:
             self.trace = self.trace.then(Trace(reads=again))
 
     def check_read_once(self) -> None:
-        """Before work that may have no end: two reads of an Open roll can together give what no roll does."""
+        """For work that has no end: two undecided reads of an Open roll can together give what no roll does."""
         reads = [case for step in self.evaluator.steps for case in step.trace.reads]
         if len(set(reads)) < len(reads):
             raise ReadTwice(list(self.evaluator.steps))

@@ -306,3 +306,8 @@ def test_mechanics_from_python(write):
 )
 def test_a_rule_is_not_called_with_what_a_test_of_an_exploding_roll_rules_out(body, mean):
     assert evaluate(f"let dice(n) = if n == 0 then 0 else d6 + dice(n - 1), {body}").mean() == mean
+
+
+def test_a_test_may_decide_two_reads_of_an_exploding_roll_after_a_call():
+    rule = "dice(n) = if n == 0 then 0 else d6 + dice(n - 1)"
+    assert evaluate(f"let {rule}, a = d6! in a + a >= dice(1)").chance() == Fraction(2 + 4 + 4 * 6, 36)
