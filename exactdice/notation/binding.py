@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from math import prod
@@ -164,9 +165,7 @@ class Binder:
         if isinstance(value, Distribution):
             return self._try_each(step, let, _distinct(step, let, value))
         if isinstance(value, Unbounded):
-            edges = compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names)
-            if edges and not compared.has_far_edge(value, edges):
-                cases = [Case(share, compared.nearest(zone)) for share, zone in compared.zones(value, edges)]
+            if cases := _in_zones(step, let, value):
                 return self._try_each(step, let, cases)
             return self._unroll(step, let, lambda depth: _opened(value, depth))
         if value.cases:
@@ -349,6 +348,18 @@ def _distinct(step: Step, let: Let, roll: Distribution) -> list[Case]:
         stand_ins.setdefault(seen := seen_of(record), record)
         shares[seen] += weight
     return list(map(Case, shares.values(), stand_ins.values()))
+
+
+def _in_zones(step: Step, let: Let, roll: Unbounded) -> list[Case]:
+    """For an endless roll that is only compared. Empty if they are dear, since a far test may never be reached."""
+
+    def cases() -> list[Case]:
+        return [Case(share, compared.nearest(zone)) for share, zone in compared.zones(roll, edges)]
+
+    if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names) or []:
+        with suppress(LimitError):
+            return limits.attempted(cases, costs.parting_an_endless_roll())
+    return []
 
 
 def _sightings(

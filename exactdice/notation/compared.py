@@ -32,8 +32,6 @@ from exactdice.notation.values import Look, Names
 
 Edges: TypeAlias = tuple[int, ...]  # the numbers that an answer is compared with, ascending
 
-_FAR = 1000  # an edge beyond which an endless roll is dear to part
-
 
 def edges_of(step: Step, let: Let, pool: Pool, reads: Sequence[Node], looks: Sequence[Look]) -> tuple[Edges, ...]:
     """For each look, and none for one whose answer is used in any other way. Empty if no look has any."""
@@ -106,11 +104,6 @@ def nearest(zone: Roll) -> Number:
         if end not in zone.open_ends:
             return number(zone.quantile(share))
     return 0
-
-
-def has_far_edge(roll: Roll, edges: Sequence[Number]) -> bool:
-    """An endless roll would be listed up to it, though its test may never be reached."""
-    return bool(roll.open_ends) and not all(-_FAR <= edge <= _FAR for edge in edges)
 
 
 def by_zone(roll: Distribution, edges: Sequence[Number]) -> list[dict[Number, int]]:

@@ -34,6 +34,11 @@ def rolling_in_advance() -> Cost:
     return Cost(LETS, 100_000)
 
 
+def parting_an_endless_roll() -> Cost:
+    """What its zones are worth, before it is unrolled instead."""
+    return Cost(LETS, 30_000)
+
+
 def ranking_endless_rolls() -> Cost:
     """What it is worth, since the rates of their series multiply and the cost shows only as it goes."""
     return Cost(LETS, scaled(10_000_000))

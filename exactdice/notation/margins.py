@@ -26,6 +26,7 @@ from exactdice.notation.values import Failed, Names, Pending
 
 _WORTH = 4  # outcomes of the first name for each pair of zones, from which that is quicker than to try them all
 _SPARSE = 20  # places from one outcome to the next, on average, or times one factor is the other
+_FAR = 1000  # an edge beyond which an endless roll is dear to part
 
 
 class Side(NamedTuple):
@@ -127,7 +128,7 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
     has_corner = first.factor * second.factor < 0 and "lowest" not in first.roll.open_ends + second.roll.open_ends
     if first.edges and second.edges and not has_corner:
         return []
-    if any(compared.has_far_edge(side.roll, side.edges) or _is_sparse(side.roll) for side in (first, second)):
+    if any(_has_far_edge(side) or _is_sparse(side.roll) for side in (first, second)):
         return []
     pairs = list(product(compared.zones(first.roll, first.edges), compared.zones(second.roll, second.edges)))
     if not first.roll.open_ends and len(first.roll.weight_of) <= _WORTH * len(pairs):
@@ -137,6 +138,11 @@ def pinnings(first: Side, second: Side) -> list[Pinning]:
         in_zones = _in_zones(first._replace(roll=a), second._replace(roll=b))
         found += [(p * q * share, rolling, names) for share, rolling, names in in_zones]
     return found
+
+
+def _has_far_edge(side: Side) -> bool:
+    """An endless roll would be listed up to it, though its test may never be reached."""
+    return bool(side.roll.open_ends) and not all(-_FAR <= edge <= _FAR for edge in side.edges)
 
 
 def _is_sparse(roll: Roll) -> bool:

@@ -65,3 +65,8 @@ def test_an_exploding_name_that_is_only_compared_is_not_unrolled(monkeypatch):
     monkeypatch.delattr(Binder, "_unroll")
     found = evaluate(f"let a = d6! in {body}").probabilities()
     assert found == {0: 1 - Fraction(1, 36), 1: Fraction(1, 36) - Fraction(5, 6**101), 2: Fraction(5, 6**101)}
+
+
+def test_but_it_is_if_a_far_test_is_never_reached():
+    with Budget(50_000):
+        assert evaluate("let a = d6! / 100 in a > 0.05 or a > 900").chance() == Fraction(1, 6)
