@@ -18,7 +18,7 @@ _PASS_THEM_ON = (
     syntax.Given,
     syntax.Sealed,
 )
-_BIND_THEM = (syntax.Let, syntax.RuleCall, syntax.Rule, syntax.Slot)
+_MAY_TAKE_THEM = (*_PASS_THEM_ON, syntax.Field, syntax.Let, syntax.Rule)
 
 
 def unread_fields(nodes: Sequence[Node]) -> frozenset[str]:
@@ -28,8 +28,8 @@ def unread_fields(nodes: Sequence[Node]) -> frozenset[str]:
     if not unread or nodes[0] in (holding := _holding_records(nodes)):
         return frozenset()
     for node in nodes:
-        if not isinstance(node, (syntax.Field, *_PASS_THEM_ON, *_BIND_THEM)) and holding.intersection(node.children()):
-            return frozenset()  # it may tell records apart, as a test, a keep or a deck does
+        if not isinstance(node, _MAY_TAKE_THEM) and holding.intersection(node.children()):
+            return frozenset()  # it may tell records apart, as a test does, or show them, as an error in a call does
     return frozenset(unread)
 
 
@@ -56,7 +56,5 @@ def _flows(node: Node) -> list[tuple[Hashable, Hashable]]:
         case syntax.Let():
             return [(node.value, node.key), (node.body, node)]
         case syntax.RuleCall():
-            return [*[(argument, key) for key, argument in node.given.items()], (node.rule.body, node)]
-        case syntax.Slot():
-            return [(node.default, node.key)]
+            return [(node.rule.body, node)]
     return [(child, node) for child in node.children() if isinstance(node, _PASS_THEM_ON)]

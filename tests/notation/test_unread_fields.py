@@ -2,7 +2,7 @@
 
 import pytest
 
-from exactdice import evaluate, sheet
+from exactdice import DiceError, evaluate, sheet
 from exactdice.limits import Budget
 from tests.oracle import every_roll
 
@@ -56,3 +56,8 @@ def test_cells_that_read_different_fields_do_not_share_their_sums(write):
     figures = '[{ title = "Hits", cell = "r.hit" }, { title = "Edge", cell = "r.edge" }]'
     text = f'definitions = {{ r = "(n){DIE}" }}\n[[table]]\nrows = {{ n = [4] }}\nfigure = {figures}'
     assert [cell.value for cell in sheet(write("card.toml", text)).model.tables[0].rows[0].cells] == [4, 4]
+
+
+def test_an_error_shows_an_argument_as_it_was_given():
+    with pytest.raises(DiceError, match=r"f\(r=\(hit=0, edge=5\)\) only ever"):
+        evaluate("let f(r) = if r.hit > 0 then 1 else f(r) in f((hit: 0, edge: 5))")
