@@ -6,7 +6,7 @@ import pytest
 from exactdice import LimitError, evaluate, raised_limits, table
 from exactdice.limits import Budget
 
-NESTED_LETS = "".join(f"let a{i} = d6 in " for i in range(30)) + " + ".join(f"a{i} * a{29 - i}" for i in range(30))
+NESTED_LETS = "".join(f"let a{i} = d6 in " for i in range(30)) + " + ".join(f"a{i} * a{i}" for i in range(30))
 
 
 @pytest.mark.parametrize(

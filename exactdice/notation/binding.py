@@ -94,7 +94,6 @@ class Binder:
     def __init__(self) -> None:
         self._cases_of: dict[str, Sequence[Case]] = {}  # for each `let` now being tried
         self._foreseen: set[str] = set()  # the `let`s whose every round has been estimated
-        self._may_move = True  # until that meets a fault, which the names in their own places may not
 
     @cached_property
     def _splitter(self) -> Splitter:
@@ -126,11 +125,8 @@ class Binder:
             if type(unread.value) not in (Failed, Unfinished):
                 return step.take(unread)
             step.value(let.value, uses.pool)
-        if self._may_move and (moved := inward.moved(step, let)) and _is_finite(value):
-            result = step.evaluator.evaluate(moved, step.names)
-            if type(result.value) is not Failed:
-                return step.take(result)
-            self._may_move = False
+        if (moved := inward.moved(step, let)) and _has_only_numbers(value):
+            return step.passed(moved)
         if let not in step.names and (reordered := _reordered(let, value, step.as_pool)):
             return step.passed(reordered)
         if isinstance(value, Unbounded) and len(trace.reads) == 1:
@@ -306,8 +302,11 @@ def _deepest(reaches: Sequence[float]) -> float:
     return min(reaches[-1], 2 * max([reaches[0], *repeated]))
 
 
-def _is_finite(value: Value) -> bool:
-    return isinstance(value, Distribution) or (type(value) is Pool and parts.is_finite(value.part))
+def _has_only_numbers(value: Value) -> bool:
+    """And finitely many."""
+    if type(value) is Pool:
+        return parts.is_finite(value.part) and all(die.faces.numeric for die in parts.dice_of(value.part))
+    return isinstance(value, Distribution) and value.numeric
 
 
 def _reordered(let: Let, value: Value, as_pool: bool) -> Node | None:

@@ -1,7 +1,10 @@
 """A name that only one part of its `let` reads is bound around just that part.
 
-So `let a = d100, b = d100 in f(a) > g(b)` is `(let a = d100 in f(a)) > (let b = d100 in g(b))`. The cases of the two
-names then add up where they would multiply, and each part is worked out once for all the states or cells around it.
+So `let a = d100, b = d100 in a * a > b * b` is `(let a = d100 in a * a) > (let b = d100 in b * b)`. The cases of the
+two names then add up where they would multiply, and each part is worked out once for all the states or cells around it.
+
+The part becomes a roll where it was a fixed value. So it must be of one kind, since a no that is mixed with numbers
+becomes 0. And it may only be compared, chosen or named: to add a widely spaced roll to another can take far longer.
 """
 
 from collections.abc import Sequence
@@ -10,40 +13,20 @@ from itertools import pairwise
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.step import Step
 from exactdice.notation.sums import Unknown, sums_of
-from exactdice.notation.syntax import (
-    Arithmetic,
-    Call,
-    Compare,
-    Explosion,
-    Given,
-    If,
-    Let,
-    Literal,
-    Logic,
-    Name,
-    NewRecord,
-    Node,
-    Prefix,
-    RuleCall,
-)
+from exactdice.notation.syntax import Arithmetic, Call, Compare, Given, If, Let, Literal, Logic, Name, Node, Prefix
 from exactdice.notation.uses import uses_of
-from exactdice.notation.values import Open, Pending
+from exactdice.notation.values import BARE, are_bare
 
 _LARGEST = 300  # nodes in a `let`, beyond which the rolls that it passes on could be nested too deep
 
 
 def moved(step: Step, let: Let) -> Node | None:
-    """The same `let` so, if that parts it from other rolls and none of them may be endless.
-
-    It can be far dearer to add a roll to an endless one than to shift that by each outcome.
-    """
+    """The same `let` so, if that parts it from other rolls. Its value must be finite, and all numbers."""
     if step.as_pool or let in step.names:
         return None
     if not let.inward:
         let.inward = (_moved(let) if let.size <= _LARGEST else None,)
-    if not let.inward[0] or any(type(step.names[key]) in (Pending, Open) for key in let.free()):
-        return None
-    return let.inward[0]
+    return let.inward[0] if let.inward[0] and are_bare(step.names, let.free()) else None
 
 
 def _moved(let: Let) -> Node | None:
@@ -55,11 +38,10 @@ def _moved(let: Let) -> Node | None:
             depth = place
         elif not all(_is_fixed(other, rolled) for other in node.children() if other is not child):
             depth = place
-    if not depth or not rolled.isdisjoint(path[depth].free()):
+    part = path[depth]
+    if not depth or not rolled.isdisjoint(part.free()) or not _kind(part, let.key):
         return None
-    if not _is_tried_by_cases(*path[depth - 1 : depth + 1]) and any(map(_may_be_endless, let.body.walk())):
-        return None
-    inner = Let(let.name, let.key, let.value, path[depth]).over(let)
+    inner = Let(let.name, let.key, let.value, part).over(let)
     if _tests(inner) < _tests(let):  # those around the part may spare it many cases
         return None
     return _with_last(path[: depth + 1], inner)
@@ -76,34 +58,37 @@ def _way_to_the_reads(let: Let) -> list[Node]:
 
 
 def _can_enter(let: Let, node: Node, child: Node) -> bool:
-    """Whether the child is taken once, for its total, and as readily if it is a roll as if it is a number."""
-    match node:
-        case Let() if child is node.value:
-            uses = uses_of(node, as_pool=False)
-            if uses.pool or uses.has_fields:
-                return False
-            return not uses.in_place or isinstance(_way_to_the_reads(node)[-1], Name)
-        case Let():  # nested calls of one rule bind the same keys, so it could hide a name
-            return node.key != let.key and node.key not in let.value.free()
-        case Arithmetic():
-            return node.is_sum
-        case Call():
-            return node.function.on_numbers in (max, min)
-    return isinstance(node, Compare | Given | If | Logic | NewRecord | Prefix)
-
-
-def _is_tried_by_cases(node: Node, child: Node) -> bool:
-    return isinstance(node, Let) and child is node.value and not uses_of(node, as_pool=False).in_place
-
-
-def _may_be_endless(node: Node) -> bool:
-    if isinstance(node, Call):
-        return node.function.random or node.function.by_name
-    return isinstance(node, Explosion) or (isinstance(node, RuleCall) and bool(node.rule.circle))
+    if not isinstance(node, Let):
+        return isinstance(node, Compare | Given | If | Logic)
+    if child is node.body:  # nested calls of one rule bind the same keys, so it could hide a name
+        return node.key != let.key and node.key not in let.value.free()
+    uses = uses_of(node, as_pool=False)
+    return not uses.pool and (not uses.in_place or isinstance(_way_to_the_reads(node)[-1], Name))
 
 
 def _is_fixed(node: Node, rolled: set[str]) -> bool:
-    return isinstance(node, Literal) or (bool(shortcut(node)) and rolled.isdisjoint(node.free()))
+    if isinstance(node, Literal):
+        return type(node.value) in BARE
+    return bool(shortcut(node)) and rolled.isdisjoint(node.free())
+
+
+def _kind(node: Node, key: str) -> type | None:
+    """bool if it is sure to be yes or no, and int if it is sure to be a number, as the name with that key is."""
+    match node:
+        case Compare() | Logic() | Prefix(symbol="not") | Literal(value=bool()):
+            return bool
+        case If():
+            kind = _kind(node.then, key)
+            return kind if kind is _kind(node.otherwise, key) else None
+        case Arithmetic() | Prefix():  # the other names that it reads are no records
+            is_number = all(isinstance(term, Name) or _kind(term, key) for term in node.children())
+        case Call(arguments=[first, *_]) if node.function.one_query:
+            is_number = not node.function.gives_dice and _kind(first, key) is int
+        case Call() if node.function.on_numbers:
+            is_number = all(_kind(argument, key) is int for argument in node.arguments)
+        case _:
+            is_number = node.integer is not None or (isinstance(node, Name) and node.key == key)
+    return int if is_number else None
 
 
 def _tests(let: Let) -> int:

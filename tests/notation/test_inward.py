@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from exactdice import DiceError, evaluate
+from exactdice import evaluate
 from exactdice.limits import Budget
 from tests.oracle import every_path
 
@@ -15,6 +15,7 @@ PARTS = [
     ("d4", "(if {0} > 3 then 0 else {0})", lambda roll: roll(D4) % 4),
     ("d3", "({0} * {0})", lambda roll: roll(D3) ** 2),
     ("d3", "(if {0} == 2 then d4 else {0} - k)", lambda roll: roll(D4) if (x := roll(D3)) == 2 else x - 1),
+    ("d4", "(if {0} == 4 then 9 else {0} + k)", lambda roll: roll((2, 3, 4, 9))),
     ("2d3", "(highest({0}) * lowest({0}))", lambda roll: roll(D3) * roll(D3)),
 ]
 BODIES = {
@@ -61,19 +62,19 @@ def test_a_name_stays_outside_the_test_that_spares_it_its_cases():
     assert found.chance() == Fraction(3, 6**40) / 2
 
 
-def test_what_is_a_fault_only_in_a_roll_is_none():
-    text = 'let x = d4, p = if x > 3 then "top" else if x > 1 then "middle" else "low", y = d2 in {} or y * y > 1'
-    assert evaluate(text.format('p == "other"')).chance() == Fraction(1, 2)
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("let a = d3, z = if a > 1 then a else false in if z > 1 then d2 == 1 else not z", Fraction(2, 3)),
+        ("let a = d3, z = if a > 1 then (x: a) else 0 in if z == 0 then z else d2", 1),
+        ("let r = (x: 1), a = d3, z = if a > 1 then a * r else 0 in if z == 0 then z else d2", 1),
+        ("let no = d2 > 2, a = d3, z = if a > 1 then a else no in if z > 1 then d2 == 1 else not z", Fraction(2, 3)),
+    ],
+)
+def test_values_of_several_kinds_stay_apart(text, mean):
+    assert evaluate(text).mean() == mean
 
 
-def test_a_fault_among_many_names_is_told_at_once():
-    names = ", ".join(f"x{n} = d2" for n in range(25))
-    with Budget(1_000_000), pytest.raises(DiceError, match="zero"):
-        evaluate(f"let {names} in " + " + ".join(f"x{n} * x{n}" for n in range(25)) + " + 1 / (d2 - 1)")
-
-
-def test_many_names_that_each_have_a_term_of_their_own():
-    names, squares = ", ".join(f"x{n} = d6" for n in range(30)), " + ".join(f"x{n} * x{n}" for n in range(30))
-    with Budget(100_000):
-        found = evaluate(f"let {names} in {squares}")
-    assert (found.mean(), found.probability(33)) == (30 * Fraction(91, 6), Fraction(30, 6**30))
+def test_a_widely_spaced_part_is_not_added_to_a_roll():
+    # 300d100 is at least 300 and at most 30,000, so the test holds just where a is 8 or more.
+    assert evaluate("let a = d100 in a * a * 100000 + 300d100 >= 5000000").chance() == Fraction(93, 100)
