@@ -116,7 +116,8 @@ def _pass_on(top: fmpz_poly, bottom: fmpz, moves: Sequence[Move], flowing: Flowi
     each = (top if top.degree() else top[0]) * (common // (bottom * ways))  # a plain number is far quicker
     for above, below, _, to in moves:
         so_far, under = flowing.get(to, _NONE)
-        flowing[to] = so_far * factors[id(under)] + each * (above * ways // below), common
+        weight = above * ways // below
+        flowing[to] = so_far * factors[id(under)] + (each if weight == 1 else each * weight), common
 
 
 def solved(at_once: Sequence[tuple[int, Fraction]], moves: Sequence[Sequence[tuple[int, Fraction]]]) -> list[Fraction]:
