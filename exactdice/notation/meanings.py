@@ -195,7 +195,8 @@ def _new_record(step: Step, node: syntax.NewRecord) -> Value:
     if any(isinstance(value, Roll) and value.open_ends for value in values):
         raise needs_cap("a record with an endless roll in a field")
     if unread := step.evaluator.words.unread:
-        values = [0 if name in unread else value for name, value in zip(node.fields, values, strict=True)]
+        named = zip(node.fields, values, strict=True)
+        values = [0 if name in unread and is_amount(value) else value for name, value in named]
     if all(map(is_fixed, values)):
         return symbols(node.fields, values)
     return side_by_side(node.fields, list(map(finite, values)))

@@ -61,3 +61,8 @@ def test_cells_that_read_different_fields_do_not_share_their_sums(write):
 def test_an_error_shows_an_argument_as_it_was_given():
     with pytest.raises(DiceError, match=r"f\(r=\(hit=0, edge=5\)\) only ever"):
         evaluate("let f(r) = if r.hit > 0 then 1 else f(r) in f((hit: 0, edge: 5))")
+
+
+def test_a_label_that_is_never_read_still_cannot_be_added():
+    with pytest.raises(DiceError, match="their kind is no number"):
+        evaluate('(d{(hit: 1, kind: "axe")} + d{(hit: 2, kind: "bow")}).hit')
