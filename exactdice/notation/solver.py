@@ -37,7 +37,7 @@ class Solver:
         self._values: dict[Hashable, Value] = {}  # by its identity, each argument that is not a whole number
         self._rolled = cache(RolledArgument)
         self._asking: Step  # the call from outside that is being answered
-        self._has_run_on = False  # past a limit, after which a call that may be ruled out is not worth a try
+        self._refusal = ""  # once a call has met one, another that may be ruled out is not worth a try
 
     def call(self, step: Step, call: RuleCall) -> Value:
         return self._answer(step, call, self._states(step, call))
@@ -67,15 +67,15 @@ class Solver:
         value = Unfinished(calls, ends, (), sum(map(_WEIGHT, states)))
         if self.chain.current:
             return value
-        if self._has_run_on:
-            step.check_read_once()
+        if self._refusal:
+            step.check_read_once(self._refusal)
         self._asking, step.evaluator.taken = step, 0
         step.evaluator.solving.append(self)
         try:
             return step.take(_result(self.chain.solved(value, call.rule.literals)))
-        except LimitError:
-            self._has_run_on = True
-            step.check_read_once()
+        except LimitError as error:
+            self._refusal = str(error)
+            step.check_read_once(self._refusal)
             raise
         except DiceError as error:
             raise _led_to(call, error) from None

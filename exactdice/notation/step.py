@@ -10,7 +10,7 @@ from exactdice.dice.expansion import Value, expand
 from exactdice.dice.readable import Readable
 from exactdice.dice.roll import Roll
 from exactdice.dice.unfinished import Unfinished
-from exactdice.errors import ImpossibleError
+from exactdice.errors import ImpossibleError, LimitError
 from exactdice.notation.results import NOTHING, Result, Trace, as_result, either
 from exactdice.notation.syntax import Literal, Node
 from exactdice.notation.values import BARE, Conditioned, Failed, Names, is_fixed
@@ -56,11 +56,10 @@ class Suspended(Exception):
         self.states, self.child, self.unfinished = states, child, unfinished
 
 
-class ReadTwice(Exception):
-    """The `steps` at work have read one Open roll twice, and cannot go on until it is unrolled further."""
+class ReadTwice(LimitError):
+    """A refusal that may not stand once an Open roll is unrolled further, since these `steps` have read it twice."""
 
-    def __init__(self, steps: Sequence["Step"]) -> None:
-        self.steps = steps
+    steps: Sequence["Step"]
 
     def trace_after(self, step: "Step") -> Trace:
         return reduce(Trace.then, [inner.trace for inner in self.steps[self.steps.index(step) + 1 :]], NOTHING)
@@ -113,11 +112,13 @@ class Step:
         if again := self.trace.reads[since:]:
             self.trace = self.trace.then(Trace(reads=again))
 
-    def check_read_once(self) -> None:
+    def check_read_once(self, refusal: str) -> None:
         """For work that has no end: two undecided reads of an Open roll can together give what no roll does."""
         reads = [case for step in self.evaluator.steps for case in step.trace.reads]
         if len(set(reads)) < len(reads):
-            raise ReadTwice(list(self.evaluator.steps))
+            twice = ReadTwice(refusal)
+            twice.steps = list(self.evaluator.steps)
+            raise twice
 
     def passed(self, node: Node) -> Value:
         """A child whose value is the step's own, finished or not."""

@@ -311,3 +311,9 @@ def test_a_rule_is_not_called_with_what_a_test_of_an_exploding_roll_rules_out(bo
 def test_a_test_may_decide_two_reads_of_an_exploding_roll_after_a_call():
     rule = "dice(n) = if n == 0 then 0 else d6 + dice(n - 1)"
     assert evaluate(f"let {rule}, a = d6! in a + a >= dice(1)").chance() == Fraction(2 + 4 + 4 * 6, 36)
+
+
+def test_a_rule_with_no_end_is_refused_beside_an_unread_name_that_has_a_fault():
+    names = "down(n) = if n == 0 then 0 else down(n - 1), unread = (let a = d6! in a * a)"
+    with pytest.raises(DiceError, match="ever new states"):
+        evaluate(f"let {names} in if d2 > 2 then unread + unread else down(-1)")
