@@ -14,7 +14,7 @@ from exactdice.notation.expression import Answer, Expression
 from exactdice.project.settings import overridden
 
 _WHOLE = re.compile(r"-?[0-9]{1,18}")
-_SPARED = limits.STEPS / 5  # steps of work that are remembered, which bounds the memory
+_REMEMBERED = limits.STEPS / 5  # steps of work, which bounds the memory
 _MOST_EXPRESSIONS = 200
 
 
@@ -32,7 +32,7 @@ class Sharing:
         numbers = {bare(name): int(value) for name, value in own.items() if "(" not in name and _WHOLE.fullmatch(value)}
         if not numbers:
             return None
-        if self._budget.spent > _SPARED or len(self._expressions) > _MOST_EXPRESSIONS:
+        if self._budget.spent > _REMEMBERED or len(self._expressions) > _MOST_EXPRESSIONS:
             self._start()
         others = {name: value for name, value in own.items() if bare(name) not in numbers}
         key = subject, frozenset(numbers), frozenset(others.items())

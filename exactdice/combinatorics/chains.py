@@ -38,7 +38,7 @@ PolyOf: TypeAlias = Callable[[Any], Poly]  # what a move adds
 Inner: TypeAlias = Sequence[tuple[int, int, Poly]]  # the moves within a circle: from, to and weight
 
 _NONE = fmpz(0), fmpz(1)
-_WHOLE = attrgetter("chances")
+_ALL_TERMS = attrgetter("chances")
 _WELL_PAST = 4  # times the degree of a ratio
 _STRETCH = 100  # circles, over which the cost of a move is averaged
 
@@ -156,7 +156,7 @@ def _higher(a: tuple[int, float], b: tuple[int, float]) -> tuple[int, float]:
     return a[0], min(a[1], b[1]) - log2(1 + 2 ** -abs(a[1] - b[1]))
 
 
-def _inner(places: Mapping[Hashable, int], moves: Moves, poly_of: PolyOf = _WHOLE) -> Inner:
+def _inner(places: Mapping[Hashable, int], moves: Moves, poly_of: PolyOf = _ALL_TERMS) -> Inner:
     return [
         (place, places[to], poly_of(added) * above / below)
         for state, place in places.items()
@@ -219,7 +219,7 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
     def terms(count: int) -> dict[Hashable, Poly]:
         nonlocal known, known_terms
         if count > known_terms:
-            known, known_terms = _visits(circles, moves, start, count, _WHOLE), count
+            known, known_terms = _visits(circles, moves, start, count, _ALL_TERMS), count
         return known
 
     @cache

@@ -178,7 +178,7 @@ class Series:
         top, bottom = self.ratio()
         if index <= _ORDERS * bottom.degree():
             return True
-        if index <= 3 * _FAR and not limits.fits(poly.room_to_jump(bottom, index)):
+        if index <= 3 * _FAR and not limits.fits(poly.room_to_jump(bottom, index)):  # the only way, and not long
             return True
         last_bits = poly.bits(top) + index * poly.bits(bottom) // max(bottom.degree(), 1)
         return bool(index * last_bits <= 8 * top.length() * poly.bits(top))

@@ -1,25 +1,18 @@
 """`let`: one roll, read more than once. The body is worked out for each case of just what it reads."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from math import prod
-from operator import attrgetter
-from typing import NamedTuple
 
 from exactdice import limits
 from exactdice.dice import parts
-from exactdice.dice.conditions import Faces
 from exactdice.dice.distribution import Distribution, needs_cap
-from exactdice.dice.expansion import Value, settled
-from exactdice.dice.outcomes import Number
-from exactdice.dice.pool import Pool, Rolled, rolls_of
+from exactdice.dice.expansion import Value
+from exactdice.dice.pool import Pool, Rolled
 from exactdice.dice.queries import Asks, Query, View
-from exactdice.dice.records import fields_of
 from exactdice.dice.roll import Roll
-from exactdice.dice.unbounded import Unbounded, unrolled
+from exactdice.dice.unbounded import Unbounded
 from exactdice.dice.unfinished import Unfinished
 from exactdice.errors import DiceError, LimitError
 from exactdice.notation import (
@@ -35,35 +28,15 @@ from exactdice.notation import (
     ranked,
     rerolls,
 )
-from exactdice.notation.answering import Answers, answers
+from exactdice.notation.cases import Case, of_answers, of_outcomes, of_rolls, of_zones, unrolled_to
 from exactdice.notation.memo import told_apart
 from exactdice.notation.results import Result, Trace, either
 from exactdice.notation.shortcuts import NotWhole, shortcut
 from exactdice.notation.sighting import NO_SIGHT, Sight, Splitter, looks_of, may_ask_more, next_looks, outermost
 from exactdice.notation.step import ReadTwice, Step, Suspended
-from exactdice.notation.sums import Unknown, sums_of
-from exactdice.notation.syntax import Field, Let, Literal, Name, Node, RuleCall
+from exactdice.notation.syntax import Let, Literal, Name, Node, RuleCall
 from exactdice.notation.uses import uses_of
-from exactdice.notation.values import (
-    BARE,
-    Failed,
-    Look,
-    Names,
-    NeedsEveryDie,
-    Open,
-    Pending,
-    Sighted,
-    is_fixed,
-)
-
-
-class Case(NamedTuple):
-    """One way that the named roll can fall. Any Open roll in `bound` is read under `token`."""
-
-    share: Number
-    bound: Value
-    token: object = None
-    is_open: bool = False
+from exactdice.notation.values import BARE, Failed, Names, NeedsEveryDie, Open, Pending, Sighted, is_fixed
 
 
 def at_once(let: Let, names: Names, as_pool: bool) -> Value:
@@ -143,7 +116,7 @@ class Binder:
         One outcome will often show that, and so spare the unrolling.
         """
         (case,) = trace.reads
-        *_, fixed = _opened(roll, depth=1)
+        *_, fixed = unrolled_to(roll, depth=1)
         result = self._body(step, let, fixed.bound)
         if case not in result.trace.reads:
             result = self._with(step, let, roll)
@@ -159,11 +132,11 @@ class Binder:
         if isinstance(value, Roll) and (result := margins.by_margin(step, let, value, self._pinnings)):
             return result
         if isinstance(value, Distribution):
-            return self._try_each(step, let, _distinct(step, let, value))
+            return self._try_each(step, let, of_outcomes(step, let, value))
         if isinstance(value, Unbounded):
-            if cases := _in_zones(step, let, value):
+            if cases := of_zones(step, let, value):
                 return self._try_each(step, let, cases)
-            return self._unroll(step, let, lambda depth: _opened(value, depth))
+            return self._unroll(step, let, lambda depth: unrolled_to(value, depth))
         if value.cases:
             return either((chance, self._with(step, let, case)) for chance, case in value.cases)
         try:
@@ -188,7 +161,7 @@ class Binder:
             except DiceError:  # in a read that a listed roll may never reach
                 pass
         asked = pool, like_faces.conditions_on(pool, let, step.names)
-        return self._try_each(step, let, step.evaluator.listed(asked, partial(_rolls, *asked)))
+        return self._try_each(step, let, step.evaluator.listed(asked, partial(of_rolls, *asked)))
 
     def _sight(self, step: Step, let: Let, pool: Pool, sight: Sight) -> Result:
         """The body, for each way that its questions about the pool can be answered."""
@@ -204,7 +177,7 @@ class Binder:
             factors = one_sum.factors_of(step, let, reads, looks)
             edges = compared.edges_of(step, let, pool, reads, looks)
             asked = let.key, pool, tuple(looks), factors, edges
-            make = partial(_sightings, self._merger, *asked)
+            make = partial(of_answers, self._merger, *asked)
             return self._unroll(step, let, lambda depth: step.evaluator.listed((asked, depth), partial(make, depth)))
         outside = uses.others - uses.later - sight.pools.keys()
         if not is_finite or not all(isinstance(step.names[key], Rolled) for key in outside):
@@ -329,77 +302,3 @@ def _check_settled(value: Unfinished) -> None:
     """What is put off could read an Open roll where no `let` would count it, so the whole `let` waits instead."""
     if put_off := value.put_off():
         raise Suspended(put_off)
-
-
-def _distinct(step: Step, let: Let, roll: Distribution) -> list[Case]:
-    """The outcomes with their weights. Numbers in one zone are one case, as are records alike in each field read."""
-    if roll.numeric:
-        if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names):
-            return [Case(sum(zone.values()), min(zone)) for zone in compared.by_zone(roll, edges)]
-        return [Case(weight, outcome) for outcome, weight in roll.weight_of.items()]
-    uses = uses_of(let, step.as_pool)
-    fields = {read.name for read in uses.reads if isinstance(read, Field)}
-    only_fields = all(isinstance(read, Field) for read in uses.reads)
-    if not fields or not only_fields or not all(map(fields.issubset, set(map(fields_of, roll.weight_of)))):
-        return [Case(weight, outcome) for outcome, weight in roll.weight_of.items()]
-    seen_of, stand_ins, shares = attrgetter(*fields), dict[Value, Value](), defaultdict[Value, int](int)
-    for record, weight in roll.weight_of.items():
-        stand_ins.setdefault(seen := seen_of(record), record)
-        shares[seen] += weight
-    return list(map(Case, shares.values(), stand_ins.values()))
-
-
-def _in_zones(step: Step, let: Let, roll: Unbounded) -> list[Case]:
-    """For an endless roll that is only compared. Empty if they are dear, since a far test may never be reached."""
-
-    def cases() -> list[Case]:
-        return [Case(share, compared.nearest(zone)) for share, zone in compared.zones(roll, edges)]
-
-    if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names) or []:
-        with suppress(LimitError):
-            return limits.attempted(cases, costs.parting_an_endless_roll())
-    return []
-
-
-def _sightings(
-    merger: compared.Merger,
-    key: str,
-    pool: Pool,
-    looks: tuple[Look, ...],
-    factors: tuple[int, ...],
-    edges: tuple[compared.Edges, ...],
-    depth: int,
-) -> list[Case]:
-    found: Iterable[tuple[Number, Answers]]
-    if any(edges):
-        found = merger.merged(key, pool, looks, edges, depth)
-    else:
-        found = (factors and one_sum.answers(pool, looks, factors, depth)) or answers({key: pool}, looks, depth)
-    cases, view = [], View(key)
-    for chance, values in found:
-        token, is_open = None, False
-        if not BARE.issuperset(map(type, values)):
-            token = object()
-            values = tuple(_bound(value, token) for value in values)
-            is_open = Open in map(type, values)
-        known = dict(zip(looks, values, strict=True))
-        cases.append(Case(chance, Sighted(known, view), token, is_open))
-    return cases
-
-
-def _rolls(pool: Pool, conditions: frozenset[Faces] | None) -> list[Case]:
-    if conditions is not None:
-        pool = like_faces.with_fewer_faces(pool, conditions)
-    return [Case(chance, dice) for chance, dice in rolls_of(pool)]
-
-
-def _opened(roll: Unbounded, depth: int) -> Iterator[Case]:
-    for chance, value in unrolled(roll, depth):
-        token = object()
-        bound = _bound(value, token)
-        yield Case(chance, bound, token, isinstance(bound, Open))
-
-
-def _bound(value: Value, token: object) -> Value:
-    value = settled(value)
-    return value if is_fixed(value) else Open(value, token)

@@ -8,7 +8,7 @@ import pytest
 
 from exactdice import DiceError, LimitError, raised_limits, sheet, table
 from exactdice.dice.groups import add_up
-from exactdice.notation import binding, meanings
+from exactdice.notation import cases, meanings
 from exactdice.notation.answering import answers
 from exactdice.notation.environment import STANDARD
 from exactdice.notation.pieces import in_pieces
@@ -190,7 +190,7 @@ def test_a_call_that_changes_an_axis_changes_its_other_names_too(write):
 
 def test_a_pool_is_asked_once_for_a_whole_row(monkeypatch):
     asked = []
-    monkeypatch.setattr(binding, "answers", lambda *question: asked.append(question) or answers(*question))
+    monkeypatch.setattr(cases, "answers", lambda *question: asked.append(question) or answers(*question))
     found = values("let r = (n)d4 in highest(r) * lowest(r) >= t", {"n": [2, 3]}, {"t": range(9)})
     products = [every_roll([faces(4)] * n, lambda dice: max(dice) * min(dice)) for n in (2, 3)]
     assert found == [[chance(row, t.__le__) for t in range(9)] for row in products]
