@@ -12,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, cached_property, partial, reduce
 from itertools import accumulate
 from math import lcm, log2
 from operator import attrgetter
@@ -203,56 +203,73 @@ def totals(circles: Circles, moves: Moves, start: Hashable) -> dict[Any, Line]:
     None of those may be endless downward, and within a circle none may be under 0.
     """
     lowest = _lowest_totals(circles, moves, start)
-    circles, moves = _with_polynomials(circles, moves, lowest)
-    if not (endless := _endless(circles, moves)):
-        _foresee_visits(circles, moves, start)
-    denominators = cache(lambda: _denominators(circles, moves, start))
-    degree = sum(max(added.chances.degree() for _, _, added, _ in own) for own in moves.values())
-    known: dict[Hashable, Poly] = {}
-    known_terms = 0
+    chain = _Adding(*_with_polynomials(circles, moves, lowest), start)
+    return {end: Line([Ray(1, lowest[end], chain.series(end))]) for end in chain.near_one(2)}
 
-    @cache
-    def near_one(count: int) -> dict[Hashable, Poly]:
-        """At x = 1 + e, the terms are the mass, the first moment and half the bend."""
-        return _visits(circles, moves, start, count, cache(lambda added: _near_one(added.chances, count)))
 
-    def terms(count: int) -> dict[Hashable, Poly]:
-        nonlocal known, known_terms
-        if count > known_terms:
-            known, known_terms = _visits(circles, moves, start, count, _ALL_TERMS), count
-        return known
+class _Adding:
+    """A chain whose moves add an _Amount. One flow along it serves all its ends, so the flows are kept."""
 
-    @cache
-    def ratio(end: Hashable) -> Ratio:
-        return poly.ratio_of(lambda count: terms(count)[end].truncate(count), *denominators()[end])
+    def __init__(self, circles: Circles, moves: Moves, start: Hashable) -> None:
+        self.circles, self.moves, self.start = circles, moves, start
+        self.near_one, self._ratio = cache(self._flow_near_one), cache(self._find_ratio)
+        self._known: dict[Hashable, Poly] = {}
+        self._known_terms = 0
+        self._endless = _endless(circles, moves)
+        if not self._endless:
+            _foresee_visits(circles, moves, start)
 
-    def terms_at(end: Hashable, count: int) -> Poly:
-        """A circle of several states goes term by term, so far past its degree the ratio may be quicker."""
-        found = None
-        if count > _WELL_PAST * degree and any(len(circle) > 1 for circle in circles):
-            belows = [below for own in moves.values() for _, below, _, _ in own]
-            with suppress(LimitError):
-                found = limits.attempted(partial(ratio, end), costs.term_by_term(len(belows), count, max(belows)))
-        if found:
-            return poly.ratio_power(*found, 1, count)
-        return terms(count + 1)[end].truncate(count)
-
-    def series(end: Hashable) -> Series:
-        if end not in endless:
-            length = denominators()[end][1]
-            return Series.of(terms(length)[end].truncate(length))
+    def series(self, end: Hashable) -> Series:
+        """The chance of each total at that end."""
+        if end not in self._endless:
+            _, length = self._denominators[end]
+            return Series.of(self._first_terms(end, length))
         return Series(
-            fraction(near_one(2)[end][0]),
-            partial(terms_at, end),
-            partial(ratio, end),
-            lambda: fraction(near_one(2)[end][1]),
-            bend=lambda: fraction(2 * near_one(3)[end][2]),
+            fraction(self.near_one(2)[end][0]),
+            partial(self._terms, end),
+            partial(self._ratio, end),
+            lambda: fraction(self.near_one(2)[end][1]),
+            bend=lambda: fraction(2 * self.near_one(3)[end][2]),
         )
 
-    return {end: Line([Ray(1, lowest[end], series(end))]) for end in near_one(2)}
+    def _flow_near_one(self, terms: int) -> dict[Hashable, Poly]:
+        """At x = 1 + e, the terms are the mass, the first moment and half the bend."""
+        poly_of = cache(lambda added: _near_one(added.chances, terms))
+        return _visits(self.circles, self.moves, self.start, terms, poly_of)
+
+    def _first_terms(self, end: Hashable, count: int) -> Poly:
+        if count > self._known_terms:
+            self._known = _visits(self.circles, self.moves, self.start, count, _ALL_TERMS)
+            self._known_terms = count
+        return self._known[end].truncate(count)
+
+    @cached_property
+    def _denominators(self) -> dict[Hashable, tuple[Poly, int]]:
+        return _denominators(self.circles, self.moves, self.start)
+
+    def _find_ratio(self, end: Hashable) -> Ratio:
+        return poly.ratio_of(partial(self._first_terms, end), *self._denominators[end])
+
+    def _terms(self, end: Hashable, count: int) -> Poly:
+        if ratio := self._ratio_if_quicker(end, count):
+            return poly.ratio_power(*ratio, 1, count)
+        return self._first_terms(end, count + 1).truncate(count)
+
+    def _ratio_if_quicker(self, end: Hashable, count: int) -> Ratio | None:
+        """A circle of several states goes term by term, which is slow far past the degree of the ratio."""
+        if all(len(circle) == 1 for circle in self.circles):
+            return None
+        degree = sum(max(added.chances.degree() for _, _, added, _ in own) for own in self.moves.values())
+        if count <= _WELL_PAST * degree:
+            return None
+        ways = [below for own in self.moves.values() for _, below, _, _ in own]
+        with suppress(LimitError):
+            return limits.attempted(partial(self._ratio, end), costs.term_by_term(len(ways), count, max(ways)))
+        return None
 
 
 def _near_one(chances: Poly, terms: int) -> Poly:
+    """Its first terms at x = 1 + e, by Taylor's theorem."""
     found = []
     for term in range(1, terms + 1):
         found.append(chances(1))
