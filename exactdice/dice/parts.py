@@ -112,6 +112,10 @@ def is_finite(part: Part) -> bool:
     return isinstance(part, Die) and not part.faces.open_ends
 
 
+def is_numeric(part: Part) -> bool:
+    return all(die.faces.numeric for die in dice_of(part))
+
+
 def only(part: Part, test: Condition) -> Part:
     """The pool without the dice that fail. Each die passes or not by itself, so it is still made of parts."""
     if isinstance(part, Together):

@@ -369,7 +369,7 @@ def uncut(dice: Pool) -> Part:
 
 def _is_one_die(dice: Pool) -> bool:
     """Whether the cuts are sure to leave just one, which shows a number."""
-    if has_sifts(dice.cuts) or not all(die.faces.numeric for die in parts.dice_of(dice.part)):
+    if has_sifts(dice.cuts) or not parts.is_numeric(dice.part):
         return False
     return dice.size() == certain(1)
 
@@ -432,7 +432,7 @@ def fresh_die(dice: Pool) -> Roll | None:
 
 def _faces_shown(dice: Pool) -> Iterator[tuple[Fraction, Counter[Outcome]]]:
     match _terms(dice):
-        case [Rolled(is_numbered=True) as held, more] if all(die.faces.numeric for die in parts.dice_of(more.part)):
+        case [Rolled(is_numbered=True) as held, more] if parts.is_numeric(more.part):
             for chance, shown in _faces_shown(more):  # a hand and the cards that join it need no fold together
                 yield chance, Counter(dict(sorted((shown + Counter(held.shown)).items())))
             return

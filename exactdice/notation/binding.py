@@ -278,7 +278,7 @@ def _deepest(reaches: Sequence[float]) -> float:
 def _has_only_numbers(value: Value) -> bool:
     """And finitely many."""
     if type(value) is Pool:
-        return parts.is_finite(value.part) and all(die.faces.numeric for die in parts.dice_of(value.part))
+        return parts.is_finite(value.part) and parts.is_numeric(value.part)
     return isinstance(value, Distribution) and value.numeric
 
 

@@ -38,7 +38,7 @@ class Case(NamedTuple):
 def of_outcomes(step: Step, let: Let, roll: Distribution) -> list[Case]:
     """The outcomes with their weights. Numbers in one zone are one case, as are records alike in each field read."""
     if roll.numeric:
-        if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names):
+        if edges := _edges(step, let):
             return [Case(sum(zone.values()), min(zone)) for zone in compared.by_zone(roll, edges)]
         return [Case(weight, outcome) for outcome, weight in roll.weight_of.items()]
     uses = uses_of(let, step.as_pool)
@@ -59,10 +59,14 @@ def of_zones(step: Step, let: Let, roll: Unbounded) -> list[Case]:
     def cases(edges: Sequence[Number]) -> list[Case]:
         return [Case(share, compared.nearest(zone)) for share, zone in compared.zones(roll, edges)]
 
-    if edges := compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names):
+    if edges := _edges(step, let):
         with suppress(LimitError):
             return limits.attempted(partial(cases, edges), costs.parting_an_endless_roll())
     return []
+
+
+def _edges(step: Step, let: Let) -> list[Number] | None:
+    return compared.ties(Unknown(let), sums_of(let, step.as_pool), step.names)
 
 
 def of_answers(

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from exactdice import limits
 from exactdice.dice.distribution import Distribution, finite, tally
 from exactdice.dice.outcomes import Number, divide, number
-from exactdice.dice.parts import dice_of, is_finite
+from exactdice.dice.parts import is_finite, is_numeric
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import stand_in
 from exactdice.dice.roll import Roll
@@ -37,7 +37,7 @@ def edges_of(step: Step, let: Let, pool: Pool, reads: Sequence[Node], looks: Seq
     """For each look, and none for one whose answer is used in any other way. Empty if no look has any."""
     if len(looks) < 2 or not any(one.is_test for one in sums_of(let, step.as_pool)):
         return ()
-    if not all(die.faces.numeric for die in dice_of(pool.part)):
+    if not is_numeric(pool.part):
         return ()
     edges, needed = {look: set[int]() for look in looks}, set[Look]()
     for read in reads:

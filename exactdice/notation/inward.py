@@ -10,6 +10,7 @@ becomes 0. And it may only be compared, chosen or named: to add a widely spaced 
 from collections.abc import Sequence
 from itertools import pairwise
 
+from exactdice.notation.ordering import would_hide
 from exactdice.notation.shortcuts import shortcut
 from exactdice.notation.step import Step
 from exactdice.notation.sums import Unknown, sums_of
@@ -60,8 +61,8 @@ def _way_to_the_reads(let: Let) -> list[Node]:
 def _can_enter(let: Let, node: Node, child: Node) -> bool:
     if not isinstance(node, Let):
         return isinstance(node, Compare | Given | If | Logic)
-    if child is node.body:  # nested calls of one rule bind the same keys, so it could hide a name
-        return node.key != let.key and node.key not in let.value.free()
+    if child is node.body:
+        return not would_hide(let, node)
     uses = uses_of(node, as_pool=False)
     return not uses.pool and (not uses.in_place or isinstance(_way_to_the_reads(node)[-1], Name))
 

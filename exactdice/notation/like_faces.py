@@ -13,7 +13,7 @@ from typing import Any
 from exactdice.dice.conditions import Faces
 from exactdice.dice.distribution import mapped
 from exactdice.dice.outcomes import Outcome
-from exactdice.dice.parts import Die, dice_of, each_die, is_finite
+from exactdice.dice.parts import Die, each_die, is_finite, is_numeric
 from exactdice.dice.pool import Pool
 from exactdice.dice.queries import has_sifts
 from exactdice.notation.shortcuts import NotWhole, shortcut_to_setting
@@ -40,7 +40,7 @@ _HALF = Fraction(1, 2)
 
 def conditions_on(pool: Pool, let: Let, names: Names) -> frozenset[Faces] | None:
     """All that tells its faces apart. None if the body reads it in any other way, or they are not known beforehand."""
-    if has_sifts(pool.cuts) or not is_finite(pool.part) or not all(die.faces.numeric for die in dice_of(pool.part)):
+    if has_sifts(pool.cuts) or not is_finite(pool.part) or not is_numeric(pool.part):
         return None
     if not (search := let.like_faces):
         search = _Search(let.key, {**names, let.key: None})

@@ -62,7 +62,9 @@ def _chain(lets: Sequence[Let], body: Node, kind: type[Let] = Let) -> Node:
 
 
 def _may_swap(first: Let, later: Let) -> bool:
-    """Nested calls of one rule bind the same keys, so the later one could also hide a name from the first."""
-    is_read = first.key in later.value.free()
-    would_hide = later.key == first.key or later.key in first.value.free()
-    return not is_read and not would_hide
+    return first.key not in later.value.free() and not would_hide(first, later)
+
+
+def would_hide(first: Let, later: Let) -> bool:
+    """Nested calls of one rule bind the same keys. So the later one, if it went first, could hide a name."""
+    return later.key == first.key or later.key in first.value.free()
